@@ -1,0 +1,62 @@
+//! Brings a database's tables up to this release's format.
+
+use sqlx::AssertSqlSafe;
+
+use super::{Database, DbError, Dialect};
+
+/// A released migration never changes: add another.
+const MIGRATIONS: [&str; 2] =
+    [include_str!("migrations/1_runs.sql"), include_str!("migrations/2_inventory.sql")];
+
+pub async fn run(database: &Database) -> Result<(), DbError> {
+    let mut tx = database.begin_write().await?;
+    if database.dialect == Dialect::Postgres {
+        // Replicas that start together take turns.
+        let lock = "SELECT pg_advisory_xact_lock(7265001)";
+        sqlx::raw_sql(lock).execute(&mut *tx).await?;
+    }
+    let ledger = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)";
+    sqlx::raw_sql(ledger).execute(&mut *tx).await?;
+    let found: i64 = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM migrations")
+        .fetch_one(&mut *tx)
+        .await?;
+    let known = MIGRATIONS.len() as i64;
+    if found > known {
+        return Err(DbError::TooNew { found, known });
+    }
+    for (version, script) in (1..).zip(MIGRATIONS).filter(|(version, _)| *version > found) {
+        let script = in_dialect(script, database.dialect);
+        sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut *tx).await?;
+        sqlx::query("INSERT INTO migrations (version) VALUES ($1)")
+            .bind::<i64>(version)
+            .execute(&mut *tx)
+            .await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+/// Scripts are written for SQLite. Text must sort by bytes on both, and `INTEGER` hold 64 bits.
+fn in_dialect(script: &str, dialect: Dialect) -> String {
+    match dialect {
+        Dialect::Sqlite => script.to_owned(),
+        Dialect::Postgres => script
+            .replace(" TEXT", " TEXT COLLATE \"C\"")
+            .replace(" INTEGER", " BIGINT")
+            .replace(" REAL", " DOUBLE PRECISION")
+            .replace(" WITHOUT ROWID", ""),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::db::{Database, DbError, ScratchDatabase};
+
+    #[tokio::test]
+    async fn a_database_from_a_later_release_is_refused() {
+        let scratch = ScratchDatabase::new().await;
+        let later = "INSERT INTO migrations (version) VALUES (999)";
+        sqlx::query(later).execute(scratch.database.writer()).await.unwrap();
+        let reopened = Database::open(&scratch.url).await;
+        assert!(matches!(reopened, Err(DbError::TooNew { found: 999, .. })));
+    }
+}

@@ -1,0 +1,4 @@
+//! The HTTP interface.
+
+mod body;
+mod problem;

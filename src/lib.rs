@@ -1,0 +1,7 @@
+mod cli;
+mod db;
+mod http;
+mod import;
+mod inventory;
+mod text;
+mod tool;

@@ -1,0 +1,77 @@
+//! What a tool is, whatever its domain.
+
+mod facts;
+mod output;
+pub(crate) mod schema;
+mod toolbox;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub(crate) use facts::{Fact, FactValue, Subject};
+pub use output::{ToolError, ToolOutput};
+pub use toolbox::Toolbox;
+pub(crate) use toolbox::{PreparedCall, ToolEntry};
+
+/// Something the model can call. Its schema is derived from `Args`, so the two cannot drift.
+pub trait Tool: Send + Sync + 'static {
+    /// The name that the model calls it by.
+    const NAME: &'static str;
+    /// The arguments. Doc comments on the fields describe them to the model.
+    type Args: DeserializeOwned + JsonSchema + Send + 'static;
+
+    /// Runs the tool. The insight fields have already been checked and removed.
+    fn call(&self, args: Self::Args) -> impl Future<Output = Result<ToolOutput, ToolError>> + Send;
+}
+
+/// What the model is told about a tool.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ToolGuide {
+    pub(crate) description: String,
+    #[serde(default)]
+    pub(crate) examples: Vec<Example>,
+}
+
+impl ToolGuide {
+    /// A guide that says when to use the tool.
+    pub fn new(description: impl Into<String>) -> Self {
+        Self { description: description.into(), examples: Vec::new() }
+    }
+
+    /// Adds a worked example. `call` is an object of the insight's fields and the tool's arguments.
+    #[must_use]
+    pub fn example(mut self, question: impl Into<String>, call: Value) -> Self {
+        self.examples.push(Example {
+            question: question.into(),
+            call: call.as_object().cloned().unwrap_or_default(),
+            ..Example::default()
+        });
+        self
+    }
+}
+
+/// A question with the call that answers it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Example {
+    pub question: String,
+    /// The insight's fields and the tool's arguments, side by side.
+    pub call: Map<String, Value>,
+    /// An earlier question and its answer, where the example is a follow-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<[String; 2]>,
+    /// The tool's result and the answer written from it, where the example shows that step too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub then: Option<[String; 2]>,
+}
+
+/// The words that a domain's things are named with, so that a name nobody looked up is noticed.
+#[async_trait]
+pub(crate) trait Lexicon: Send + Sync {
+    /// Those of `words` (as `text::words` gives them) that occur in some thing's name.
+    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError>;
+}

@@ -1,0 +1,70 @@
+//! What a tool gives back.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Subject;
+
+/// A result, in the forms that the client, the model and a person each need.
+#[derive(Debug, Clone)]
+pub struct ToolOutput {
+    pub(crate) data: Value,
+    pub(crate) sentence: String,
+    pub(crate) brief: Option<String>,
+    pub(crate) card: Option<Value>,
+    pub(crate) subjects: Vec<Subject>,
+}
+
+impl ToolOutput {
+    /// `data` reaches the client untouched. `sentence` says the same to a person, and to the model.
+    pub fn new(data: impl Serialize, sentence: impl Into<String>) -> Self {
+        Self {
+            data: serde_json::to_value(data).unwrap_or_default(),
+            sentence: sentence.into(),
+            brief: None,
+            card: None,
+            subjects: Vec::new(),
+        }
+    }
+
+    /// Gives the model this text instead of the sentence.
+    pub(crate) fn with_brief(mut self, brief: String) -> Self {
+        self.brief = Some(brief);
+        self
+    }
+
+    pub(crate) fn with_card(mut self, card: impl Serialize) -> Self {
+        self.card = serde_json::to_value(card).ok();
+        self
+    }
+
+    pub(crate) fn with_subjects(mut self, subjects: Vec<Subject>) -> Self {
+        self.subjects = subjects;
+        self
+    }
+
+    pub(crate) fn for_model(&self) -> &str {
+        self.brief.as_deref().unwrap_or(&self.sentence)
+    }
+}
+
+/// Why a tool gave no result, split by what happens next.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ToolError {
+    /// The request cannot be met, as for an unknown id. The model is told and the run goes on.
+    #[error("{}", .0.sentence)]
+    Refused(Box<ToolOutput>),
+    /// What the tool depends on is down. The run ends.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+impl ToolError {
+    /// A refusal that is just one sentence.
+    pub fn refused(sentence: impl Into<String>) -> Self {
+        let sentence = sentence.into();
+        let data = serde_json::json!({ "error": sentence });
+        Self::Refused(Box::new(ToolOutput::new(data, sentence)))
+    }
+}
