@@ -1,4 +1,5 @@
 //! The HTTP interface.
 
 mod body;
+mod inventory;
 mod problem;
