@@ -1,5 +1,6 @@
 //! The HTTP interface.
 
 mod body;
+mod imports;
 mod inventory;
 mod problem;

@@ -1,0 +1,68 @@
+//! What an import tells its user.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::inventory::{ProductName, Summary};
+
+/// What was read, how it was understood, and what it did to the stock.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ImportReport {
+    /// What undoes the import. Null on a dry run.
+    pub id: Option<String>,
+    pub dry_run: bool,
+    pub source: Source,
+    /// Every column of the file. One without a name goes by its number.
+    pub headers: Vec<String>,
+    /// Every field that a column can be mapped to.
+    pub fields: Vec<&'static str>,
+    pub mapping: Vec<MappedColumn>,
+    /// The rows below the header that are not empty: those imported and those skipped.
+    pub rows_read: u64,
+    pub rows_imported: u64,
+    /// The first thousand, unreadable ones before those that are not products.
+    pub skipped: Vec<SkippedRow>,
+    pub skipped_total: u64,
+    pub warnings: Vec<String>,
+    /// The whole inventory afterwards.
+    pub totals: Summary,
+    pub added: u64,
+    pub changed: u64,
+    pub unchanged: u64,
+    /// Products that the file no longer lists.
+    pub archived: u64,
+    pub archived_sample: Vec<ProductName>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "ImportSource")]
+pub struct Source {
+    pub name: String,
+    /// `csv`, `tsv`, `xlsx`, `xlsb`, `xls` or `ods`.
+    pub format: &'static str,
+    /// Null for a workbook, as is the delimiter.
+    pub encoding: Option<&'static str>,
+    pub delimiter: Option<char>,
+    pub sheet: Option<String>,
+    /// Null where the file has no header.
+    pub header_line: Option<u64>,
+    /// The system whose export this was recognised as.
+    pub layout: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct MappedColumn {
+    pub field: &'static str,
+    pub column: String,
+    /// Where the column is for one location only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct SkippedRow {
+    pub line: u64,
+    pub reason: String,
+}

@@ -1,0 +1,150 @@
+//! Whether "1,000" is one or a thousand, and 01/02 in January or February: decided per column.
+
+use std::collections::BTreeMap;
+
+use super::cells::number;
+use crate::import::columns::{Field, Words};
+use crate::import::source::{Record, Table};
+use crate::import::values::{Date, DateOrder, DecimalMark, Number, quoted};
+use crate::import::{ImportError, ImportOptions};
+
+/// What a column's cells prove, and the first one that could be read either way.
+#[derive(Debug)]
+struct Evidence<T> {
+    proven: Vec<T>,
+    in_doubt: Option<(u64, String)>,
+}
+
+impl<T: PartialEq> Evidence<T> {
+    fn new() -> Self {
+        Self { proven: Vec::new(), in_doubt: None }
+    }
+
+    fn prove(&mut self, format: Option<T>) {
+        let news = format.filter(|format| !self.proven.contains(format));
+        self.proven.extend(news);
+    }
+
+    fn doubt(&mut self, line: u64, text: &str) {
+        self.in_doubt.get_or_insert_with(|| (line, text.to_owned()));
+    }
+}
+
+pub struct FormatSurvey {
+    numbers: Vec<(Field, usize, Evidence<DecimalMark>)>,
+    dates: Option<(usize, Evidence<DateOrder>)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Formats {
+    marks: BTreeMap<usize, DecimalMark>,
+    pub date_order: Option<DateOrder>,
+    pub warnings: Vec<String>,
+}
+
+impl Formats {
+    pub fn mark(&self, column: usize) -> DecimalMark {
+        self.marks.get(&column).copied().unwrap_or(DecimalMark::Point)
+    }
+}
+
+impl FormatSurvey {
+    pub fn new(table: &Table) -> Self {
+        let numbers = table.mapping.pairs().into_iter().filter(|(field, _)| field.is_number());
+        Self {
+            numbers: numbers.map(|(field, column)| (field, column, Evidence::new())).collect(),
+            dates: table.mapping.columns.get(Field::Updated).map(|at| (at, Evidence::new())),
+        }
+    }
+
+    pub fn see(&mut self, record: &Record, words: &Words) {
+        for (field, column, evidence) in &mut self.numbers {
+            let text = record.get(*column);
+            if record.is_number(*column) || !text.contains(['.', ',']) {
+                continue;
+            }
+            match number(record, *column, *field, words) {
+                Some(number) if number.ambiguous => evidence.doubt(record.line, text),
+                number => evidence.prove(number.and_then(|number| number.mark)),
+            }
+        }
+        if let Some((column, evidence)) = &mut self.dates {
+            match Date::read(record.get(*column), words) {
+                Some(Date::Known(_, order)) => evidence.prove(order),
+                Some(Date::Either { .. }) => evidence.doubt(record.line, record.get(*column)),
+                None => {}
+            }
+        }
+    }
+
+    pub fn decide(self, table: &Table, options: &ImportOptions) -> Result<Formats, ImportError> {
+        let mut formats = Formats { date_order: options.date_order, ..Formats::default() };
+        let mut elsewhere = Evidence::new();
+        let proofs = self.numbers.iter().flat_map(|(_, _, evidence)| &evidence.proven);
+        proofs.for_each(|&mark| elsewhere.prove(Some(mark)));
+
+        for (_, column, evidence) in &self.numbers {
+            let Some((line, text)) = &evidence.in_doubt else { continue };
+            let Some(number) = Number::read(text) else { continue };
+            let doubt = format!(
+                "Line {line}: {} in {} is ambiguous: it could be {} or {}",
+                quoted(text),
+                quoted(&table.header.label(*column)),
+                number.value(DecimalMark::Point),
+                number.value(DecimalMark::Comma),
+            );
+            let mark = match (options.decimal, &evidence.proven[..]) {
+                (Some(mark), _) | (None, &[mark]) => mark,
+                _ => {
+                    let (mark, why) = likely_mark(&elsewhere.proven, &number, table)
+                        .ok_or_else(|| undecided(&doubt))?;
+                    formats.warnings.push(format!(
+                        "{doubt}. It was read as {}, {why}. If that is wrong, use --decimal {}.",
+                        number.value(mark),
+                        mark.other().name()
+                    ));
+                    mark
+                }
+            };
+            formats.marks.insert(*column, mark);
+        }
+
+        if let (None, Some((column, evidence))) = (options.date_order, self.dates) {
+            match (&evidence.proven[..], evidence.in_doubt) {
+                (&[order], _) => formats.date_order = Some(order),
+                (_, Some((line, text))) => formats.warnings.push(format!(
+                    "Line {line}: the date {} in {} is ambiguous, with the day or the month first, \
+                     so such dates were left out. Use --date-order dmy or --date-order mdy.",
+                    quoted(&text),
+                    quoted(&table.header.label(column)),
+                )),
+                _ => {}
+            }
+        }
+        Ok(formats)
+    }
+}
+
+/// A hint from outside the column, and the reason to give for it.
+fn likely_mark(
+    elsewhere: &[DecimalMark],
+    number: &Number,
+    table: &Table,
+) -> Option<(DecimalMark, &'static str)> {
+    match (elsewhere, table.source.delimiter) {
+        (&[mark], _) => Some((mark, "like the numbers in other columns")),
+        ([], Some(',')) => Some((DecimalMark::Point, "as is usual in a file with commas")),
+        // A point says less: programs write decimal points between semicolons too.
+        ([], Some(';')) if number.mark == Some(DecimalMark::Comma) => {
+            Some((DecimalMark::Comma, "as is usual in a file with semicolons"))
+        }
+        _ => None,
+    }
+}
+
+fn undecided(doubt: &str) -> ImportError {
+    ImportError::Content(format!(
+        "{doubt}, and the rest of the file does not settle it. Name the decimal mark with \
+         --decimal point or --decimal comma (?decimal=point over HTTP)."
+    ))
+}

@@ -1,0 +1,87 @@
+//! Skipped rows and warnings, in bounded memory.
+
+use crate::import::report::SkippedRow;
+
+const SKIPPED_SHOWN: usize = 1000;
+
+/// Why a row gives no stock.
+#[derive(Debug)]
+pub enum Skip {
+    /// It was meant as a product, so someone should mend it.
+    Unreadable(String),
+    NotStock(&'static str),
+}
+
+/// One kind of warning: its first case, and how many there are.
+#[derive(Debug)]
+struct Warning {
+    kind: (&'static str, usize),
+    line: u64,
+    text: String,
+    count: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct Notes {
+    pub imported: u64,
+    pub skipped_total: u64,
+    unreadable_total: u64,
+    unreadable: Vec<SkippedRow>,
+    not_stock: Vec<SkippedRow>,
+    warnings: Vec<Warning>,
+}
+
+impl Notes {
+    pub fn skip(&mut self, line: u64, skip: Skip) {
+        self.skipped_total += 1;
+        let (list, reason) = match skip {
+            Skip::Unreadable(reason) => {
+                self.unreadable_total += 1;
+                (&mut self.unreadable, reason)
+            }
+            Skip::NotStock(reason) => (&mut self.not_stock, reason.to_owned()),
+        };
+        if list.len() < SKIPPED_SHOWN {
+            list.push(SkippedRow { line, reason });
+        }
+    }
+
+    /// Warnings with the same topic and number are counted as one.
+    pub fn warn(&mut self, kind: (&'static str, usize), line: u64, text: impl FnOnce() -> String) {
+        match self.warnings.iter_mut().find(|warning| warning.kind == kind) {
+            Some(warning) => warning.count += 1,
+            None => self.warnings.push(Warning { kind, line, text: text(), count: 1 }),
+        }
+    }
+
+    pub fn skipped(&self) -> Vec<SkippedRow> {
+        let all = self.unreadable.iter().chain(&self.not_stock);
+        let mut shown: Vec<_> = all.take(SKIPPED_SHOWN).cloned().collect();
+        shown.sort_by_key(|row| row.line);
+        shown
+    }
+
+    pub fn first_skipped(&self) -> Option<&SkippedRow> {
+        self.unreadable.first().or(self.not_stock.first())
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let unreadable = self.unreadable.first().map(|first| {
+            format!(
+                "{}: skipped as unreadable, so that stock is missing from the totals. Mend the \
+                 file and import it again.",
+                lines(first.line, self.unreadable_total)
+            )
+        });
+        let others =
+            self.warnings.iter().map(|w| format!("{}: {}", lines(w.line, w.count), w.text));
+        unreadable.into_iter().chain(others).collect()
+    }
+}
+
+fn lines(first: u64, count: u64) -> String {
+    match count {
+        1 => format!("Line {first}"),
+        _ => format!("Line {first} and {} more", count - 1),
+    }
+}

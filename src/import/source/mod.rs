@@ -1,0 +1,51 @@
+//! A file as rows of cells that can be read more than once, in bounded memory.
+
+mod archive;
+mod delimited;
+mod open;
+mod record;
+mod spool;
+mod workbook;
+
+use std::ops::ControlFlow;
+
+use delimited::Delimited;
+pub use record::Record;
+use spool::Spool;
+
+use super::ImportError;
+use super::columns::{Header, Mapping};
+use super::report::Source;
+
+pub type Flow = Result<ControlFlow<()>, ImportError>;
+type Visit<'v> = &'v mut dyn FnMut(&Record) -> Flow;
+
+enum Rows {
+    Text(Delimited),
+    Sheet(Spool),
+}
+
+pub struct Table {
+    rows: Rows,
+    pub source: Source,
+    pub header: Header,
+    pub mapping: Mapping,
+}
+
+impl Table {
+    /// Visits the rows below the header that are not empty.
+    pub fn each(&self, mut visit: impl FnMut(&Record) -> Flow) -> Result<(), ImportError> {
+        let mut below = |record: &Record| match record.line > self.header.line {
+            true => visit(record),
+            false => Ok(ControlFlow::Continue(())),
+        };
+        match &self.rows {
+            Rows::Text(text) => text.each(&mut below),
+            Rows::Sheet(spool) => spool.each(&mut below),
+        }
+    }
+
+    pub fn swallowed_rows(&self, record: &Record) -> bool {
+        matches!(&self.rows, Rows::Text(text) if text.swallowed_rows(record, self.header.width))
+    }
+}
