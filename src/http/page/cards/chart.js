@@ -1,0 +1,50 @@
+// Stock over time. It is drawn in steps, because stock holds still between movements.
+
+import { h, svg } from "../lib/dom.js";
+import { day, number, quantity, words } from "../lib/format.js";
+/** @import { HistoryCard } from "../types.js" */
+
+/** The last level runs on to the edge, since it still holds. */
+const LAST_POINT_AT = 94;
+
+/** @param {HistoryCard} card */
+export function chart({ points: all, unit }) {
+  const points = all.filter((point) => point.onHand !== null);
+  if (points.length === 0) return null;
+  const [first, last] = [points[0], points[points.length - 1]];
+  const levels = points.map((point) => Number(point.onHand));
+  const [low, high] = [Math.min(0, ...levels), Math.max(0, ...levels)];
+  /** @param {number} level */
+  const y = (level) => 100 - (100 * (level - low)) / (high - low || 1);
+  // Even steps: on a true time scale, a busy day after a quiet month would be one stroke.
+  /** @param {number} index */
+  const x = (index) => (LAST_POINT_AT * index) / (points.length - 1 || 1);
+
+  const steps = levels.map((level, index) => `H${x(index)}V${y(level)}`).join("");
+  const line = `M0 ${y(levels[0])}${steps}H100`;
+  const shape = svg(
+    "svg",
+    { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
+    svg("path", { class: "area", d: `${line}V${y(0)}H0z` }),
+    svg("path", { class: "line", d: line }),
+  );
+  const rules = [...new Set([low, high])].flatMap((level) => [
+    svg("line", { x1: 0, x2: "100%", y1: `${y(level)}%`, y2: `${y(level)}%` }),
+    svg("text", { x: 0, y: `${y(level)}%`, dx: -10, dy: 4 }, number(level)),
+  ]);
+  const dots = points.map((point, index) => {
+    const tip = `${day(point.at)}: ${words(point.kind)}, ${quantity(point.onHand, unit)} on hand`;
+    const centre = { cx: `${x(index)}%`, cy: `${y(levels[index])}%`, r: 4 };
+    return svg("circle", centre, svg("title", {}, tip));
+  });
+  const label =
+    `On hand went from ${number(first.onHand)} on ${day(first.at)} ` +
+    `to ${quantity(last.onHand, unit)} on ${day(last.at)}.`;
+  const axis = [day(first.at), "one step per change", day(last.at)];
+  return h(
+    "div",
+    "chart",
+    svg("svg", { role: "img", "aria-label": label }, rules, shape, dots),
+    h("div", "axis", ...axis.map((text) => h("span", {}, text))),
+  );
+}

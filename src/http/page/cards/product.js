@@ -1,0 +1,71 @@
+// One product: its stock against its reorder point, and where it is.
+
+import { h, sized } from "../lib/dom.js";
+import { day, number, quantity } from "../lib/format.js";
+import { notice, terms } from "../lib/widgets.js";
+import { stockBadge, table } from "./table.js";
+/** @import { Item } from "../types.js" */
+
+/** @param {Item} item */
+export function product(item) {
+  const about = [item.sku, item.category, item.discontinued && "Discontinued"].filter(Boolean);
+  const name = h("div", {}, h("h3", {}, item.name), h("p", "muted", about.join(" · ")));
+  return h(
+    "div",
+    "product",
+    h("div", "card-head", name, stockBadge(item.status)),
+    h("div", "card-body stack", level(item), sufficiency(item), details(item)),
+    places(item),
+  );
+}
+
+/** @param {Item} item */
+function level({ available, reorderPoint, unit, status }) {
+  if (available === null) return h("p", "muted", "The stock file gives no quantity for it.");
+  const point = reorderPoint === null ? null : Number(reorderPoint);
+  const scale = Math.max(Number(available), (point ?? 0) * 1.5) * 1.1;
+  const amount = h("p", {}, h("strong", {}, number(available)), ` ${unit ?? ""} available`);
+  if (point === null) return h("div", "level", amount);
+  const gauge = h("div", { class: "gauge", "data-status": status, "aria-hidden": "true" });
+  return h(
+    "div",
+    "level",
+    amount,
+    h("p", "gauge-key", `Reorder point ${number(reorderPoint)}`),
+    sized(gauge, { share: Number(available) / scale, mark: point / scale }),
+  );
+}
+
+/** @param {Item} item */
+function sufficiency({ needed, enough, unit }) {
+  if (!needed || typeof enough !== "boolean") return null;
+  const verdict = `${enough ? "Enough" : "Not enough"} for ${quantity(needed, unit)}.`;
+  return notice(enough ? "good" : "warn", verdict);
+}
+
+/** @param {Item} item */
+function details(item) {
+  /** @param {string | null} value */
+  const amount = (value) => value && quantity(value, item.unit);
+  return terms("details", [
+    ["On hand", amount(item.onHand)],
+    ["Committed", amount(item.committed)],
+    ["Incoming", amount(item.incoming)],
+    ["Cost", item.cost && number(item.cost)],
+    ["Price", item.price && number(item.price)],
+    ["Supplier", item.supplier],
+    ["Last updated", item.lastUpdated && day(item.lastUpdated)],
+  ]);
+}
+
+/** @param {Item} item */
+function places({ name, locations }) {
+  if (!locations.some((place) => place.location || place.bin)) return null;
+  const columns = [
+    { key: "location", label: "Location" },
+    ...(locations.some((place) => place.bin) ? [{ key: "bin", label: "Bin" }] : []),
+    { key: "onHand", label: "On hand", numeric: true },
+    { key: "available", label: "Available", numeric: true },
+  ];
+  return table(`${name} by location`, columns, locations);
+}

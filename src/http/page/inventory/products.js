@@ -1,0 +1,124 @@
+// Browsing and searching the products.
+
+import { product } from "../cards/product.js";
+import { STOCK_STATUSES, plainCell, table } from "../cards/table.js";
+import { json } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { saveCsv } from "../lib/download.js";
+import { number, plural, quantity } from "../lib/format.js";
+import { action, button, empty, field, filterForm, loader, select } from "../lib/widgets.js";
+/** @import { Item, ProductPage } from "../types.js" */
+
+const PAGE_SIZE = 50;
+const DOWNLOAD_PAGE_SIZE = 500;
+
+const COLUMNS = [
+  { key: "name", label: "Product" },
+  { key: "sku", label: "SKU" },
+  { key: "status", label: "Status" },
+  { key: "onHand", label: "On hand", numeric: true },
+  { key: "available", label: "Available", numeric: true },
+  { key: "reorderPoint", label: "Reorder point", numeric: true },
+  { key: "places", label: "Locations" },
+];
+
+export function productBrowser() {
+  let filters = new URLSearchParams();
+  let offset = 0;
+  let total = 0;
+  const failure = h("div");
+  const results = h("div", { tabindex: -1 });
+
+  /** @param {number} by */
+  const turnPage = async (by) => {
+    offset += by;
+    await load();
+    results.focus();
+  };
+  const load = loader(results, "Loading products…", async () => {
+    const page = await fetchPage(filters, offset, PAGE_SIZE);
+    total = page.total;
+    if (page.items.length === 0) {
+      return filters.size > 0
+        ? empty("No product matches", "Try another spelling, a SKU or a barcode.")
+        : empty("No products", "Import a stock file to fill this list.");
+    }
+    const end = offset + page.items.length;
+    const pager = h(
+      "div",
+      "actions",
+      offset > 0 && button("Previous", () => turnPage(-PAGE_SIZE)),
+      end < total && button("Next", () => turnPage(PAGE_SIZE)),
+      action("Download CSV", failure, () => download(filters), { kind: "quiet", icon: "download" }),
+    );
+    const extent = `${number(offset + 1)}–${number(end)} of ${plural(total, "product")}`;
+    const foot = h("div", "card-note heading", h("p", {}, extent), pager);
+    return h("div", "card catalogue", productTable(page.items), foot);
+  });
+  const refresh = () => ((offset = 0), load());
+
+  const statuses = [...STOCK_STATUSES].map(([value, [label]]) => [value, label]);
+  const form = filterForm(
+    async (chosen) => {
+      filters = chosen;
+      await refresh();
+      return `${plural(total, "product")} found.`;
+    },
+    field("Search", h("input", { type: "search", name: "q", placeholder: "Name, SKU or barcode" })),
+    field("Status", select([["", "Any status"], ...statuses], "", { name: "status" })),
+  );
+  const element = h("section", "stack", h("h2", {}, "Products"), form, results, failure);
+  return { element, refresh };
+}
+
+/**
+ * @param {URLSearchParams} filters
+ * @param {number} offset
+ * @param {number} limit
+ * @returns {Promise<ProductPage>}
+ */
+function fetchPage(filters, offset, limit) {
+  return json(`api/inventory/products?${filters}&offset=${offset}&limit=${limit}`);
+}
+
+/** @param {Item} item */
+function rowOf({ name, sku, status, onHand, available, reorderPoint, unit, locations }) {
+  const places = locations.flatMap((place) => place.location ?? []).join(", ") || null;
+  return { name, sku, status, onHand, available, reorderPoint, unit, places };
+}
+
+/** @param {Item[]} items */
+function productTable(items) {
+  const rows = items.map((item, index) => ({ ...rowOf(item), index }));
+  const located = rows.some((row) => row.places);
+  const columns = COLUMNS.filter(({ key }) => located || key !== "places");
+  return table("Products", columns, rows, (column, row) => {
+    const item = items[Number(row.index)];
+    if (column.key === "onHand") return quantity(item.onHand, item.unit);
+    if (column.key !== "name") return plainCell(column, row);
+    return h("button", { type: "button", class: "link", onclick: () => show(item) }, item.name);
+  });
+}
+
+/** @param {Item} item */
+function show(item) {
+  const close = button("Close", () => dialog.close());
+  const about = { class: "card", "aria-label": item.name, onclose: () => dialog.remove() };
+  const dialog = h("dialog", about, product(item), h("div", "card-note actions", close));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/**
+ * Saves every product that matches, not only the page in view.
+ * @param {URLSearchParams} filters
+ */
+async function download(filters) {
+  const rows = [];
+  for (;;) {
+    const { items, total } = await fetchPage(filters, rows.length, DOWNLOAD_PAGE_SIZE);
+    rows.push(...items.map(rowOf));
+    if (items.length === 0 || rows.length >= total) break;
+  }
+  saveCsv("products", [...COLUMNS, { key: "unit", label: "Unit" }], rows);
+}

@@ -1,0 +1,98 @@
+// Requests to the service. Paths are relative, so the page also works under a proxy's prefix.
+
+import { askForKey, storedKey } from "./key.js";
+/** @import { StreamEvent } from "../types.js" */
+
+const UNREACHABLE = "The service does not answer. Check that it is running, then try again.";
+
+/** A refusal by the service, whose message names the cause and the remedy. */
+export class Problem extends Error {
+  /**
+   * @param {number} status
+   * @param {Record<string, any>} body
+   */
+  constructor(status, body) {
+    super(body.detail ?? `The service answered with status ${status}. Try again.`);
+    this.status = status;
+    this.body = body;
+  }
+}
+
+/**
+ * Sends a request with the key, asking for one if the service wants it.
+ * @param {string} path
+ * @param {RequestInit} [init]
+ * @returns {Promise<Response>}
+ */
+export async function request(path, init = {}) {
+  const key = storedKey();
+  const headers = new Headers(init.headers);
+  if (key) headers.set("Authorization", `Bearer ${key}`);
+  const response = await fetch(path, { ...init, headers }).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+  if (response.ok) return response;
+  const problem = new Problem(response.status, await response.json().catch(() => ({})));
+  if (response.status !== 401) throw problem;
+  const refusal = key ? "That key was not accepted. Check it and enter it again." : undefined;
+  if (key === storedKey() && !(await askForKey(refusal))) throw problem;
+  return request(path, init);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [init]
+ * @returns {Promise<any>}
+ */
+export async function json(path, init) {
+  return (await request(path, init)).json();
+}
+
+/**
+ * @param {string} path
+ * @param {object} body
+ */
+export function post(path, body) {
+  return json(path, posting(body, "application/json"));
+}
+
+/**
+ * @param {object} body
+ * @param {string} accept
+ */
+function posting(body, accept) {
+  const headers = { "Content-Type": "application/json", Accept: accept };
+  return { method: "POST", headers, body: JSON.stringify(body) };
+}
+
+/** @returns {Promise<string[]>} */
+export async function toolNames() {
+  /** @type {{ name: string }[]} */
+  const tools = await json("api/tools");
+  return [...new Set([...tools.map((tool) => tool.name), "decline"])];
+}
+
+/**
+ * Asks a question and gives its events, up to the terminal one.
+ * `EventSource` would not do: it can send neither a body nor a key.
+ * @param {{ query: string, threadId?: string }} question
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<StreamEvent>}
+ */
+export async function* ask(question, signal) {
+  const init = { ...posting(question, "text/event-stream"), signal };
+  const { body } = await request("api/inventory/query", init);
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const chunk = await reader?.read().catch(() => undefined);
+    if (!chunk || chunk.done) throw new Error("The connection broke off mid-answer. Ask again.");
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines.filter((line) => line.startsWith("data:"))) {
+      const event = JSON.parse(line.slice("data:".length));
+      yield event;
+      if (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR") return;
+    }
+  }
+}

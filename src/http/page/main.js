@@ -1,0 +1,44 @@
+// Shows the view that the address names.
+
+import { byId, fill } from "./lib/dom.js";
+import { words } from "./lib/format.js";
+import { offerKeyChange } from "./lib/key.js";
+import { checkReadiness } from "./lib/readiness.js";
+import { askView } from "./views/ask.js";
+import { inventoryView } from "./views/inventory.js";
+import { qualityView } from "./views/quality.js";
+import { runView } from "./views/run.js";
+import { runsView } from "./views/runs.js";
+
+/** @returns {[string, HTMLElement]} the name of the view's tab, and the view */
+function route() {
+  const [, name, id, query] = location.hash.match(/^#\/(\w*)\/?([^?]*)\??(.*)/) ?? [];
+  switch (name) {
+    case "runs":
+      return [name, id ? runView(id) : runsView(new URLSearchParams(query))];
+    case "inventory":
+      return [name, inventoryView()];
+    case "quality":
+      return [name, qualityView()];
+    default:
+      return ["ask", askView()];
+  }
+}
+
+function show() {
+  const [name, view] = route();
+  fill(byId("view"), view);
+  document.title = `${words(name)} · Inventory Agent`;
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.ariaCurrent = tab.getAttribute("data-view") === name ? "page" : null;
+  }
+}
+
+addEventListener("hashchange", () => {
+  show();
+  scrollTo(0, 0);
+  byId("view").focus({ preventScroll: true });
+});
+show();
+offerKeyChange();
+checkReadiness();

@@ -1,0 +1,102 @@
+// A run's answer, and how far it can be trusted.
+
+import { h } from "../lib/dom.js";
+import { badge, icon, notice } from "../lib/widgets.js";
+/** @import { Tone } from "../lib/widgets.js" */
+/** @import { Placement, Run } from "../types.js" */
+
+/** @type {Record<Run["status"], [string, Tone]>} */
+export const RUN_STATUSES = {
+  completed: ["Completed", "good"],
+  failed: ["Failed", "bad"],
+  cancelled: ["Cancelled", "plain"],
+  interrupted: ["Interrupted", "warn"],
+  running: ["Running", "plain"],
+};
+
+/** @type {Partial<Record<Run["status"], string>>} */
+const UNFINISHED = {
+  cancelled: "Stopped before the answer was finished.",
+  interrupted: "The service stopped before the answer was finished. Ask again.",
+  running: "This run is still going.",
+};
+
+/** @type {Record<string, string>} */
+const LIMITS = {
+  steps: "it had used all of its look-ups",
+  tokens: "it had used all of its tokens",
+  time: "its time was nearly up",
+  context: "the model's context was full",
+  retries: "too many calls were rejected",
+  repeatedCall: "the model repeated a call",
+  modelFailure: "the model failed",
+};
+
+/** @param {string} id */
+export function runLink(id) {
+  return `#/runs/${encodeURIComponent(id)}`;
+}
+
+/** @param {Run} run */
+export function runBadge(run) {
+  return badge(...RUN_STATUSES[run.status]);
+}
+
+/**
+ * The text, with cards where the model placed them.
+ * @param {string} text
+ * @param {Placement[]} placements
+ * @param {Map<string, HTMLElement>} cards by decision
+ */
+export function answerParts(text, placements, cards) {
+  // Offsets count code points, which a string's own indices do not.
+  const characters = [...text];
+  /** @type {HTMLElement[]} */
+  const parts = [];
+  let written = 0;
+  /** @param {number} end */
+  const writeUpTo = (end) => {
+    const passage = characters.slice(written, end).join("").trim();
+    if (passage) parts.push(h("p", "prose", passage));
+    written = end;
+  };
+  for (const { decisionId, offset } of placements.toSorted((a, b) => a.offset - b.offset)) {
+    const card = cards.get(decisionId);
+    if (!card || parts.includes(card)) continue;
+    // Punctuation right after a marker belongs to the words before it.
+    const tail =
+      characters
+        .slice(offset)
+        .join("")
+        .match(/^\s*[.,;:!?]+/)?.[0] ?? "";
+    writeUpTo(Math.max(offset + tail.length, written));
+    parts.push(card);
+  }
+  writeUpTo(characters.length);
+  return parts;
+}
+
+/** @param {Run} run */
+export function groundingMark({ status, grounding }) {
+  if (status !== "completed") return null;
+  switch (grounding.status) {
+    case "verified":
+      return h("span", "mark good", icon("check"), "Checked against the results");
+    case "replaced":
+      return h("span", "mark warn", icon("alert"), "Unsupported claims were replaced");
+    default:
+      return h("span", "mark", "Not checked against the results");
+  }
+}
+
+/**
+ * Why a run has no answer, or only part of one.
+ * @param {Run} run
+ */
+export function shortfall({ status, error, limit }) {
+  if (error) return notice("bad", error.detail);
+  const unfinished = UNFINISHED[status];
+  if (unfinished) return notice("plain", unfinished);
+  if (!limit) return null;
+  return notice("plain", `Answered from the results so far, because ${LIMITS[limit] ?? limit}.`);
+}

@@ -1,0 +1,85 @@
+// One decision: the tool, what it was given, and what the model said about choosing it.
+
+import { h, sized } from "../lib/dom.js";
+import { percent } from "../lib/format.js";
+import { badge, notice, terms } from "../lib/widgets.js";
+/** @import { Call } from "../types.js" */
+
+/** At or under this, a confidence is called low. */
+export const LOW_CONFIDENCE = 0.6;
+
+/** @param {Call} call */
+export function drawDecision(call) {
+  const notes = call.contextualNotes ?? [];
+  const flags = call.unsupportedInReason ?? [];
+  const title = h("div", "call", h("code", "tool", call.tool || "Unreadable call"), inputs(call));
+  return h(
+    "div",
+    { class: "decision", "data-outcome": call.outcome ?? "pending" },
+    h("div", "decision-head", title, outcome(call)),
+    terms("insight", [
+      ["Stated reason", call.reasoningExplanation],
+      ["Confidence", confidences(call)],
+      ["Runners-up", runnersUp(call)],
+      ["Notes", notes.length > 0 && notes.map((note) => h("span", "tag", note))],
+      ["Repairs", call.repairs?.join("; ")],
+    ]),
+    flags.length > 0 &&
+      notice("warn", `The reason asserts what no look-up had shown: ${flags.join(", ")}`),
+    call.error && h("p", "decision-error", call.error),
+  );
+}
+
+/** @param {Call} call */
+function inputs({ arguments: given }) {
+  if (given === null || typeof given !== "object") return null;
+  return Object.entries(given).map(([name, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return h("code", "argument", h("span", "muted", `${name}: `), text);
+  });
+}
+
+/** @param {Call} call */
+function outcome(call) {
+  if (call.outcome === "rejected") return badge("Rejected", "bad");
+  if (call.outcome === "error") return badge("Tool error", "warn");
+  return call.outcome
+    ? null
+    : h("span", { class: "spinner", role: "img", "aria-label": "Running" });
+}
+
+/** @param {Call} call */
+export function confidences({ confidence, measuredConfidence }) {
+  if (typeof confidence !== "number" && typeof measuredConfidence !== "number") return null;
+  return h(
+    "span",
+    "confidences",
+    meter("stated", confidence, "The number that the model wrote"),
+    meter("measured", measuredConfidence, "The tool's probability, from the model's tokens"),
+  );
+}
+
+/**
+ * @param {string} kind
+ * @param {number | null | undefined} share
+ * @param {string} title
+ */
+function meter(kind, share, title) {
+  if (typeof share !== "number") return h("span", "muted", `not ${kind}`);
+  return h(
+    "span",
+    { class: `confidence ${share <= LOW_CONFIDENCE ? "low" : ""}`, title },
+    sized(h("span", "meter"), { share }),
+    h("span", {}, h("strong", {}, percent(share)), ` ${kind}`),
+  );
+}
+
+/** @param {Call} call */
+function runnersUp({ alternatives = [] }) {
+  if (alternatives.length === 0) return null;
+  return alternatives.map(({ tool, probability, shared }) => {
+    const title = shared && "An even share of a token that starts several tools' names";
+    const share = ` ${shared ? "about " : ""}${percent(probability)}`;
+    return h("span", { class: "runner-up", title }, h("code", {}, tool), share);
+  });
+}

@@ -1,0 +1,167 @@
+// One question in the conversation, drawn as its events arrive.
+
+import { drawCard } from "../cards/card.js";
+import { announce, fill, h } from "../lib/dom.js";
+import { duration } from "../lib/format.js";
+import { button, disclosure, loading, notice } from "../lib/widgets.js";
+import { answerParts, groundingMark, runLink, shortfall } from "./answer.js";
+import { drawDecision } from "./decision.js";
+import { feedback } from "./feedback.js";
+/** @import { Call, Card, Placement, Run, StreamEvent } from "../types.js" */
+
+/** @typedef {{ call: Call, argumentText: string, element: HTMLElement }} Step */
+
+export class Exchange {
+  /** @type {Map<string, Step>} */
+  #steps = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  #cards = new Map();
+  /** @type {Placement[]} */
+  #placements = [];
+  #text = "";
+  #runId = "";
+  #thoughts = h("p", "prose muted");
+  #thinking = disclosure("The model's thinking, which is not checked", this.#thoughts);
+  #chain = h("div", "chain");
+  #answer = h("div", "answer");
+  #ending = h("div", "ending", loading("Choosing a tool…"));
+
+  /** @param {string} question */
+  constructor(question) {
+    this.#thinking.hidden = true;
+    const parts = [this.#thinking, this.#chain, this.#answer, this.#ending];
+    this.element = h("article", "exchange", h("h2", "question", question), parts);
+  }
+
+  /** @param {StreamEvent} event */
+  take(event) {
+    switch (event.type) {
+      case "RUN_STARTED":
+        this.#runId = event.runId;
+        break;
+      case "REASONING_MESSAGE_CONTENT":
+        this.#thinking.hidden = false;
+        this.#thoughts.append(event.delta);
+        break;
+      case "TOOL_CALL_START": {
+        const { toolCallId: id, toolCallName: tool, metadata } = event;
+        this.#show({ ...metadata, id, tool, arguments: null });
+        fill(this.#ending, loading("Looking it up…"));
+        announce(`Chose ${tool}.`);
+        break;
+      }
+      case "TOOL_CALL_ARGS":
+      case "TOOL_CALL_END":
+      case "TOOL_CALL_RESULT":
+        this.#advance(event);
+        break;
+      case "ACTIVITY_SNAPSHOT":
+        this.#addCard(event.content.toolCallId, event.content);
+        break;
+      case "CUSTOM":
+        if (event.name === "rejectedCall") this.#show(event.value);
+        if (event.name === "cardPlacement") this.#write("", [event.value]);
+        break;
+      case "TEXT_MESSAGE_CONTENT":
+        this.#write(event.delta, []);
+        fill(this.#ending, loading("Writing…"));
+        break;
+      case "RUN_FINISHED":
+        this.finish(event.result);
+        announce(event.result.response);
+        break;
+      case "RUN_ERROR":
+        throw new Error(event.message);
+    }
+  }
+
+  /**
+   * Draws the stored run, which has the last word over whatever was streamed.
+   * @param {Run} run
+   */
+  finish(run) {
+    for (const decision of run.decisions) {
+      this.#show(decision);
+      if (decision.card) this.#addCard(decision.id, decision.card);
+    }
+    this.#text = run.response;
+    this.#placements = run.placements;
+    this.#layOut();
+    const { buttons, slot } = feedback(run);
+    const link = h("a", { href: runLink(run.id) }, `Run details · ${duration(run.durationMs)}`);
+    fill(this.#ending, shortfall(run), h("div", "footer", groundingMark(run), link, buttons), slot);
+  }
+
+  /**
+   * Ends without an answer, keeping what has arrived.
+   * @param {"plain" | "bad"} tone
+   * @param {string} why
+   * @param {() => void} askAgain
+   */
+  breakOff(tone, why, askAgain) {
+    this.#chain.querySelectorAll(".spinner").forEach((spinner) => spinner.remove());
+    const link = this.#runId && h("a", { href: runLink(this.#runId) }, "Run details");
+    const again = button("Ask again", askAgain, { kind: "quiet", icon: "replay" });
+    fill(this.#ending, notice(tone, why), h("div", "footer", again, link));
+  }
+
+  /** @param {Call} call */
+  #show(call) {
+    const element = drawDecision(call);
+    const earlier = this.#steps.get(call.id);
+    if (earlier) earlier.element.replaceWith(element);
+    else this.#chain.append(element);
+    this.#steps.set(call.id, { call, argumentText: "", element });
+  }
+
+  /** @param {Extract<StreamEvent, { toolCallId: string }>} event */
+  #advance(event) {
+    const step = this.#steps.get(event.toolCallId);
+    if (!step) return;
+    if (event.type === "TOOL_CALL_ARGS") step.argumentText += event.delta;
+    if (event.type === "TOOL_CALL_END") {
+      this.#show({ ...step.call, arguments: JSON.parse(step.argumentText || "{}") });
+    }
+    if (event.type === "TOOL_CALL_RESULT") {
+      const { outcome, sentence } = event.metadata;
+      this.#show({ ...step.call, outcome, error: outcome === "error" ? sentence : null });
+      fill(this.#ending, loading("Reading the result…"));
+    }
+  }
+
+  /**
+   * @param {string} id
+   * @param {Card} card
+   */
+  #addCard(id, card) {
+    const element = this.#cards.get(id) ?? drawCard(card);
+    if (!element) return;
+    this.#cards.set(id, element);
+    this.#layOut();
+  }
+
+  /**
+   * @param {string} text
+   * @param {Placement[]} placements
+   */
+  #write(text, placements) {
+    this.#text += text;
+    this.#placements.push(...placements);
+    this.#layOut();
+  }
+
+  /** A card stands under its decision unless it has a place in the answer. */
+  #layOut() {
+    const parts = answerParts(this.#text, this.#placements, this.#cards);
+    for (const [id, card] of this.#cards) {
+      const unplaced = !parts.includes(card) && card.parentNode !== this.#chain;
+      if (unplaced) this.#steps.get(id)?.element.after(card);
+    }
+    // A card that stays put keeps its scroll position and the keyboard's focus.
+    this.#answer.querySelectorAll(":scope > .prose").forEach((passage) => passage.remove());
+    parts.forEach((part, index) => {
+      const present = this.#answer.children.item(index);
+      if (present !== part) this.#answer.insertBefore(part, present);
+    });
+  }
+}

@@ -1,0 +1,59 @@
+// A stored run's chain of decisions, and where its time went.
+
+import { drawCard } from "../cards/card.js";
+import { h, sized } from "../lib/dom.js";
+import { duration, number } from "../lib/format.js";
+import { disclosure, listing, terms } from "../lib/widgets.js";
+import { drawDecision } from "./decision.js";
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Decision, Run, Turn } from "../types.js" */
+
+/**
+ * The model's turns and the calls that they made, in the order in which they happened.
+ * @param {Run} run
+ */
+export function timeline({ turns, decisions, durationMs }) {
+  const entries = [
+    ...turns.map((turn) => ({ span: turn, kind: "model", content: modelTurn(turn) })),
+    ...decisions.map((call) => ({ span: call, kind: call.outcome, content: toolCall(call) })),
+  ].sort((a, b) => a.span.startMs - b.span.startMs);
+  const items = entries.map(({ span, kind, content }) => {
+    const shares = { from: span.startMs / durationMs, share: span.durationMs / durationMs };
+    const clock = h("span", "clock", `${(span.startMs / 1000).toFixed(2)} s`);
+    const [label, ...rest] = content;
+    const head = h("div", "span-head", h("span", {}, label), sized(h("span", "span"), shares));
+    return h("li", { "data-kind": kind }, clock, h("div", "stack", head, ...rest));
+  });
+  return h("ol", "timeline", items);
+}
+
+/**
+ * @param {Turn} turn
+ * @returns {Child[]}
+ */
+function modelTurn({ durationMs, inputTokens, outputTokens, thinking }) {
+  const tokens = `${number(inputTokens)} tokens in, ${number(outputTokens)} out`;
+  return [
+    [h("strong", {}, "Model"), ` · ${duration(durationMs)} · ${tokens}`],
+    thinking && disclosure("Its thinking, which is not checked", h("p", "prose muted", thinking)),
+  ];
+}
+
+/**
+ * @param {Decision} decision
+ * @returns {Child[]}
+ */
+function toolCall(decision) {
+  const ran = decision.outcome !== "rejected";
+  const record = terms("record", [
+    ["The model wrote", listing(decision.rawCall)],
+    ["The tool said", decision.sentence],
+    ["The tool returned", decision.result !== null && listing(decision.result)],
+  ]);
+  return [
+    [h("strong", {}, "Decision"), ` · ${ran ? duration(decision.durationMs) : "did not run"}`],
+    drawDecision(decision),
+    decision.card && drawCard(decision.card),
+    disclosure(ran ? "Raw call and result" : "Raw call", record),
+  ];
+}

@@ -1,0 +1,249 @@
+// The JSON that the service sends, as far as the page reads it. Decimals are strings.
+
+export interface Item {
+  id: string;
+  sku: string | null;
+  name: string;
+  status: string;
+  onHand: string | null;
+  available: string | null;
+  committed: string | null;
+  incoming: string | null;
+  reorderPoint: string | null;
+  unit: string | null;
+  category: string | null;
+  supplier: string | null;
+  cost: string | null;
+  price: string | null;
+  discontinued: boolean;
+  lastUpdated: string | null;
+  locations: Place[];
+  needed?: string | null;
+  enough?: boolean | null;
+}
+
+export type Place = {
+  location: string | null;
+  bin: string | null;
+  onHand: string | null;
+  available: string | null;
+};
+
+export interface Column {
+  key: string;
+  label: string;
+  numeric?: boolean;
+}
+
+export type Row = Record<string, string | number | boolean | null | undefined>;
+
+export interface Figure {
+  label: string;
+  value: string | number | null;
+  note?: string | null;
+}
+
+export interface ProductCard {
+  type: "product";
+  products: Item[];
+}
+
+export interface TableCard {
+  type: "table" | "order";
+  title: string;
+  columns: Column[];
+  rows: Row[];
+  total: number;
+  shown: number;
+  note: string | null;
+}
+
+export interface TotalsCard {
+  type: "totals";
+  title: string;
+  figures: Figure[];
+  columns: Column[];
+  rows: Row[];
+}
+
+export type Point = {
+  at: string;
+  kind: string;
+  change: string | null;
+  onHand: string | null;
+  location: string | null;
+  note: string | null;
+};
+
+export interface HistoryCard {
+  type: "history";
+  title: string;
+  unit: string | null;
+  points: Point[];
+  total: number;
+  shown: number;
+}
+
+export type Card = ProductCard | TableCard | TotalsCard | HistoryCard;
+
+export interface Insight {
+  reasoningExplanation: string | null;
+  confidence: number | null;
+  contextualNotes: string[];
+  measuredConfidence: number | null;
+  alternatives: { tool: string; probability: number; shared: boolean }[];
+  repairs: string[];
+  unsupportedInReason: string[];
+}
+
+/** A decision as far as a stream has told it: until its tool returns, it has no outcome. */
+export interface Call extends Partial<Insight> {
+  id: string;
+  tool: string;
+  arguments: unknown;
+  outcome?: "ok" | "error" | "rejected";
+  error?: string | null;
+}
+
+export interface Decision extends Call {
+  result: unknown;
+  sentence: string | null;
+  card: Card | null;
+  rawCall: string;
+  startMs: number;
+  durationMs: number;
+}
+
+export interface Placement {
+  decisionId: string;
+  offset: number;
+}
+
+export interface Grounding {
+  status: "verified" | "replaced" | "unchecked";
+  unsupported: { kind: string; text: string }[];
+  draft: string | null;
+}
+
+export interface Feedback {
+  correct: boolean;
+  expectedTool?: string | null;
+  comment?: string | null;
+}
+
+export interface Turn {
+  startMs: number;
+  durationMs: number;
+  inputTokens: number;
+  outputTokens: number;
+  thinking: string | null;
+}
+
+export interface Run {
+  id: string;
+  threadId: string;
+  status: "running" | "completed" | "failed" | "cancelled" | "interrupted";
+  model: string;
+  query: string;
+  response: string;
+  decisions: Decision[];
+  grounding: Grounding;
+  placements: Placement[];
+  limit: string | null;
+  error: { kind: string; detail: string } | null;
+  startedAt: string;
+  durationMs: number;
+  turns: Turn[];
+  replayOf: string | null;
+  setup?: unknown;
+  feedback?: Feedback;
+}
+
+export interface RunPage {
+  items: Run[];
+  next: string | null;
+}
+
+export interface Replay {
+  run: Run;
+  changes: { kind: string; decision: number | null; summary: string }[];
+}
+
+export type StreamEvent =
+  | { type: "RUN_STARTED"; threadId: string; runId: string }
+  | { type: "REASONING_MESSAGE_CONTENT"; delta: string }
+  | { type: "TOOL_CALL_START"; toolCallId: string; toolCallName: string; metadata: Insight }
+  | { type: "TOOL_CALL_ARGS"; toolCallId: string; delta: string }
+  | { type: "TOOL_CALL_END"; toolCallId: string }
+  | {
+      type: "TOOL_CALL_RESULT";
+      toolCallId: string;
+      metadata: { outcome: "ok" | "error"; sentence: string | null };
+    }
+  | { type: "ACTIVITY_SNAPSHOT"; content: Card & { toolCallId: string } }
+  | { type: "CUSTOM"; name: "rejectedCall"; value: Decision }
+  | { type: "CUSTOM"; name: "cardPlacement"; value: Placement }
+  | { type: "TEXT_MESSAGE_CONTENT"; delta: string }
+  | { type: "RUN_FINISHED"; result: Run }
+  | { type: "RUN_ERROR"; message: string };
+
+export interface Summary {
+  products: number;
+  inStock: number;
+  lowStock: number;
+  outOfStock: number;
+  untracked: number;
+  onHand: { unit: string | null; quantity: string }[];
+  value: {
+    basis: string;
+    currency: string | null;
+    amount: string;
+    covered: number;
+    stocked: number;
+  }[];
+}
+
+export interface ProductPage {
+  items: Item[];
+  total: number;
+}
+
+/** How a file's columns were read. A refusal for a missing column carries this much too. */
+export interface Layout {
+  headers: string[];
+  fields: string[];
+  mapping?: { field: string; column: string }[];
+}
+
+export interface ImportReport extends Layout {
+  id: string | null;
+  source: string;
+  rowsRead: number;
+  rowsImported: number;
+  skipped: { line: number; reason: string }[];
+  skippedTotal: number;
+  warnings: string[];
+  totals: Summary;
+  added: number;
+  changed: number;
+  unchanged: number;
+  archived: number;
+  archivedSample: { sku: string | null; name: string }[];
+}
+
+export interface Calibration {
+  count: number;
+  auroc: number | null;
+  brier: number | null;
+  bins: { from: number; to: number; count: number; correct: number }[];
+}
+
+export interface Quality {
+  runs: number;
+  marked: number;
+  correct: number;
+  stated: Calibration;
+  measured: Calibration;
+  confusions: { expected: string; chosen: string; count: number }[];
+  runnersUp: { chosen: string; runnerUp: string; count: number }[];
+}
