@@ -217,7 +217,6 @@ export interface Layout {
 
 export interface ImportReport extends Layout {
   id: string | null;
-  source: string;
   rowsRead: number;
   rowsImported: number;
   skipped: { line: number; reason: string }[];

@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chooseFile, downloaded, lists, openPage, press, shows, visit } from "./support/page.js";
+import { WORKSHOP } from "./support/stock.js";
+
+const names = (page) => page.locator(".catalogue .link");
+const totals = (page) => page.getByRole("region", { name: "Totals" });
+const importer = (page) => page.getByRole("region", { name: "Import" });
+
+test("a dropped file is checked, confirmed and undone", async (t) => {
+  const { page, api } = await openPage(t);
+  await visit(page, "Inventory");
+  await shows(totals(page), "Products 4", "On hand 63");
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "workshop.csv"));
+    return transfer;
+  }, WORKSHOP);
+  await page.locator(".dropzone").dispatchEvent("drop", { dataTransfer });
+  await shows(importer(page), "6 of 6 rows", "5 added, 4 archived", "Products 5", "On hand 1,334");
+  assert.equal((await api("/api/inventory/summary")).products, 4);
+
+  await press(page, "Confirm import");
+  await shows(totals(page), "Products 5", "On hand 1,334");
+  await shows(names(page), "Claw Hammer 16 oz");
+
+  await page.reload();
+  await press(page, "Undo");
+  await shows(totals(page), "Products 4", "On hand 63");
+  await shows(importer(page), "The import was undone.");
+});
+
+test("a column that was not recognised, or was guessed wrong, can be mapped", async (t) => {
+  const { page } = await openPage(t);
+  await visit(page, "Inventory");
+  await chooseFile(
+    page,
+    "count.csv",
+    "SKU,Name,Mon,Tue,Alias\nA1,Bolt,3,30,Pin\nA2,Nut,4,40,Cap\n",
+  );
+  await shows(importer(page).getByRole("alert"), "quantity");
+  assert.equal(await page.getByText("Confirm import").count(), 0);
+
+  const menu = (name) => importer(page).getByRole("combobox", { name, exact: true });
+  await menu("On hand").selectOption("Mon");
+  await shows(importer(page).locator(".figures"), "On hand 7");
+  await menu("On hand").selectOption("Tue");
+  await shows(importer(page).locator(".figures"), "On hand 70");
+  await menu("Name").selectOption("Alias");
+  await press(page, "Confirm import");
+  await shows(totals(page), "On hand 70");
+  await lists(names(page), ["Cap", "Pin"]);
+});
+
+test("undo is refused, with the reason, once stock has moved", async (t) => {
+  const { page, api } = await openPage(t);
+  await visit(page, "Inventory");
+  await chooseFile(page, "workshop.csv", WORKSHOP);
+  await press(page, "Confirm import");
+  await shows(totals(page), "Products 5");
+  await api("/api/inventory/movements", `{"product":"HT-210","kind":"sale","quantity":"1"}`);
+  await press(page, "Undo");
+  await shows(importer(page).getByRole("alert"), "changed");
+});
+
+test("products are paged, searched, filtered and downloaded in full", async (t) => {
+  const { page, api } = await openPage(t);
+  const rows = Array.from({ length: 620 }, (_, n) => `P${1000 + n},Part ${1000 + n},${n}`);
+  await api("/api/inventory/imports", ["SKU,Name,Quantity", ...rows].join("\n"));
+  await visit(page, "Inventory");
+  await press(page, "Next");
+  await shows(page.locator(".catalogue"), "51–100 of 620 products", "Part 1050");
+  const lines = (await downloaded(page, "Download CSV")).trim().split("\r\n");
+  assert.equal(new Set(lines).size, 621);
+
+  await page.getByLabel("Status").selectOption("Out of Stock");
+  await lists(names(page), ["Part 1000"]);
+  await page.getByLabel("Status").selectOption("Any status");
+  await page.getByRole("searchbox").fill("P1617");
+  await lists(names(page), ["Part 1617"]);
+  await press(page, "Part 1617");
+  await shows(page.getByRole("dialog"), "617 available");
+});

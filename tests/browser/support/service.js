@@ -1,0 +1,63 @@
+// The real binary, on a new database, with the stand-in for its model.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startModel } from "./model.js";
+
+const ROOT = resolve(import.meta.dirname, "../../..");
+const BINARY = resolve(ROOT, process.env.INVENTORY_AGENT_BIN ?? "target/debug/inventory-agent");
+
+/** Starts a service that lives as long as the test `t`. It gets no variables but `env`. */
+export async function startService(t, env = {}) {
+  const model = await startModel();
+  const folder = await mkdtemp(join(tmpdir(), "inventory-agent-"));
+  const database = `sqlite://${join(folder, "test.db")}`;
+  const args = ["serve", "--bind", "127.0.0.1:0", "--database", database, "--model-url", model.url];
+  const child = spawn(BINARY, args, { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
+  const exited = new Promise((resolve) => child.once("close", resolve));
+  t.after(async () => {
+    model.stop();
+    child.kill("SIGKILL");
+    await exited;
+    await rm(folder, { recursive: true });
+  });
+  await once(child, "spawn");
+  const url = await addressOf(child);
+  await until(async () => (await fetch(`${url}/readyz`)).ok);
+
+  const api = async (path, body) => {
+    const sent = body && { method: "POST", body };
+    const response = await fetch(url + path, { headers: { Accept: "application/json" }, ...sent });
+    return response.json();
+  };
+  const ask = (query, ...replies) => {
+    model.script(...replies);
+    return api("/api/inventory/query", JSON.stringify({ query }));
+  };
+  return { url, model, api, ask };
+}
+
+function addressOf(child) {
+  const log = [];
+  return new Promise((resolve, reject) => {
+    createInterface(child.stderr).on("line", (line) => {
+      log.push(line);
+      const address = line.match(/Listening on (http:\/\/[\d.:]+)/);
+      if (address) resolve(address[1]);
+    });
+    child.once("close", () => reject(new Error(`The service ended:\n${log.join("\n")}`)));
+  });
+}
+
+export async function until(holds) {
+  for (let tries = 0; tries < 400; tries++) {
+    if (await holds()) return;
+    await sleep(50);
+  }
+  throw new Error(`This never came true: ${holds}`);
+}

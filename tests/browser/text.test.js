@@ -1,0 +1,88 @@
+// Text from users, files and models stays text.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { csv } from "../../src/http/page/lib/download.js";
+import { number } from "../../src/http/page/lib/format.js";
+import { decide, say } from "./support/model.js";
+import { askOnPage, chooseFile, downloaded, openPage } from "./support/page.js";
+import { press, shows, visit } from "./support/page.js";
+
+const MARKUP = "<img src=x onerror=alert()><b>bold</b>";
+
+test("markup in a file, a question, a model's reply or a comment stays text", async (t) => {
+  const { page, model } = await openPage(t);
+  const staysText = async (...selectors) => {
+    for (const selector of selectors) await shows(page.locator(selector), MARKUP);
+    assert.equal(await page.locator("main :is(img, b)").count(), 0);
+  };
+
+  await visit(page, "Inventory");
+  await chooseFile(page, "a.csv", `SKU,Name,Quantity,${MARKUP}\nA1,${MARKUP},3,x\n`);
+  await staysText(".mapping");
+  await press(page, "Confirm import");
+  await staysText(".catalogue");
+
+  await visit(page, "Ask");
+  await staysText(".suggestions");
+  const insight = { reasoningExplanation: MARKUP, contextualNotes: [MARKUP] };
+  model.script(decide("getProductStockStatus", { productId: MARKUP }, insight), say(MARKUP));
+  await askOnPage(page, MARKUP);
+  await staysText(".question", ".argument", ".insight", ".tag", ".card h3", ".answer");
+  await press(page, "Wrong");
+  await page.getByLabel("Comment").fill(MARKUP);
+  await press(page, "Save");
+  await staysText(".feedback-slot");
+
+  await visit(page, "Runs");
+  await staysText(".runs a", ".gist");
+  await page.locator(".runs a").click();
+  await staysText("h1", ".panel .prose", ".timeline .card", ".feedback-slot");
+});
+
+test("the policy allows nothing inline, and no string to be parsed as markup", async (t) => {
+  const { page, url } = await openPage(t);
+  const { headers } = await fetch(url);
+  assert.match(headers.get("content-security-policy"), /^default-src 'none'/);
+  assert.doesNotMatch(headers.get("content-security-policy"), /unsafe|\*|data:|https?:/);
+  assert.equal(headers.get("x-content-type-options"), "nosniff");
+
+  // The breach is logged, which the test's own tab would count as a fault.
+  const tab = await page.context().newPage();
+  await tab.goto("/");
+  await assert.rejects(
+    tab.evaluate(() => (document.body.innerHTML = "<b>bold</b>")),
+    /TrustedHTML/,
+  );
+});
+
+test("a card's download holds no formula", async (t) => {
+  const { page, model, api } = await openPage(t);
+  await api("/api/inventory/imports", "SKU,Name,Quantity\n@A1,=SUM(A:A),-3\n");
+  model.script(decide("listProducts", {}), say("Here it is."));
+  const file = await downloaded(await askOnPage(page, "List everything"), /CSV/);
+  for (const cell of [`"'@A1"`, `"'=SUM(A:A)"`, ",-3"]) assert.ok(file.includes(cell), file);
+});
+
+test("no cell starts a formula, whichever separator a spreadsheet splits on", () => {
+  const cells = {
+    "=1+1": `"'=1+1"`,
+    "+1": `"'+1"`,
+    "-1+1": `"'-1+1"`,
+    " =1": `"' =1"`,
+    "\t=1": `"'\t'=1"`,
+    "＝1": `"'＝1"`,
+    "a;=1": `"a;'=1"`,
+    'a "b", c-d': `"a ""b"", c-d"`,
+    "-3.50": "-3.50",
+  };
+  for (const [value, cell] of Object.entries(cells)) {
+    assert.equal(csv([{ key: "v", label: "@v" }], [{ v: value }]), `"'@v"\r\n${cell}\r\n`);
+  }
+});
+
+test("figures keep every digit", () => {
+  assert.equal(number("-12345678901234567890.1250"), "-12,345,678,901,234,567,890.1250");
+  assert.equal(number("-0.5"), "-0.5");
+  assert.equal(number(null), "—");
+});
