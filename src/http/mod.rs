@@ -3,4 +3,5 @@
 mod body;
 mod imports;
 mod inventory;
+mod page;
 mod problem;
