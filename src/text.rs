@@ -27,6 +27,19 @@ pub fn printable_lines(text: &str) -> String {
     lines.join("\n")
 }
 
+/// The same JSON, with the controls escaped that JSON allows raw but a terminal would act on.
+pub fn json_for_terminal(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_unprintable(c) && c != '\n' {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
 /// Control characters, line separators and the marks that change the direction of text.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

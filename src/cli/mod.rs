@@ -1,3 +1,89 @@
 //! The command line.
 
+mod ask;
+mod doctor;
 mod import;
+mod runs;
+mod serve;
+mod show;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::app::{AnyError, App};
+use crate::config::{Config, Flags};
+use crate::telemetry;
+use crate::text::printable_lines;
+
+/// Answers stock questions in plain words, and shows why it did what it did.
+#[derive(Parser)]
+#[command(name = "inventory-agent", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs the service (the default)
+    Serve,
+    /// Answers once, showing each decision as it is made
+    Ask(ask::AskArgs),
+    /// Loads an inventory file
+    Import(import::ImportArgs),
+    /// Lists runs, or shows one
+    Runs(runs::RunsArgs),
+    /// Checks the model server, the model and the database
+    Doctor,
+}
+
+/// The whole `inventory-agent` program, on this process's arguments and environment.
+pub fn run_command_line() -> ExitCode {
+    match start() {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader of a pipe, such as `head`, has seen enough.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|e: &std::io::Error| e.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {}", printable_lines(&error.to_string()));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn start() -> Result<(), AnyError> {
+    match dotenvy::from_path(".env") {
+        // The library's own message would repeat the line, which may hold a secret.
+        Err(error) if !error.not_found() => {
+            return Err(".env cannot be read: each line must be NAME=value.".into());
+        }
+        _ => {}
+    }
+    let Cli { command, flags } = Cli::parse();
+    let (command, config) = (command.unwrap_or(Command::Serve), Config::load(flags)?);
+    // Other commands show their own output, which the log would only repeat.
+    telemetry::init_logging(
+        config.log_format,
+        if matches!(command, Command::Serve) { "info" } else { "off" },
+    );
+    tokio::runtime::Runtime::new()?.block_on(run(command, config))
+}
+
+async fn run(command: Command, config: Config) -> Result<(), AnyError> {
+    match command {
+        Command::Serve => serve::run(App::open(config).await?).await,
+        Command::Ask(args) => ask::run(App::open(config).await?, args).await,
+        Command::Import(args) => import::run(&App::open(config).await?.importer, args).await,
+        Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
+        Command::Doctor => doctor::run(config).await,
+    }
+}

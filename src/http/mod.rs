@@ -1,7 +1,44 @@
 //! The HTTP interface.
 
+mod agui;
 mod body;
+mod health;
 mod imports;
 mod inventory;
 mod page;
 mod problem;
+mod query;
+mod runs;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+
+use crate::app::App;
+use problem::Problem;
+
+pub fn router(app: Arc<App>) -> Router {
+    Router::new()
+        .route("/api/inventory/query", post(query::ask))
+        .route("/api/agui", post(agui::run))
+        .route("/api/runs", get(runs::list))
+        .route("/api/runs/{id}", get(runs::get))
+        .route("/api/tools", get(runs::tools))
+        .route("/healthz", get(health::alive))
+        .route("/readyz", get(health::ready))
+        .with_state(Arc::clone(&app))
+        .merge(inventory::routes(app.inventory.clone()))
+        .merge(imports::routes(app.importer.clone()))
+        .merge(page::routes())
+        .fallback(async || {
+            Problem::new(StatusCode::NOT_FOUND, "There is no such route. /openapi.json lists them.")
+        })
+        .method_not_allowed_fallback(async || {
+            Problem::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "This route takes another method: see the Allow header.",
+            )
+        })
+}

@@ -1,0 +1,102 @@
+//! Writing the response: the model's prose as far as it is supported, else the tools' own sentences.
+
+use super::grounding::Checker;
+use super::session::Session;
+use super::{Event, markers};
+use crate::runs::{GroundingStatus, Limit, Placement};
+
+/// The model's prose of one turn.
+#[derive(Default)]
+pub struct Draft {
+    text: String,
+    checker: Option<Checker>,
+    /// Once a sentence fails, the rest is withheld too: it may build on the false one.
+    pub withheld: bool,
+    pub released: bool,
+}
+
+impl Session<'_> {
+    /// Releases a sentence of the model's, if the results support it.
+    pub(super) async fn offer(&mut self, sentence: &str) {
+        let (sentence, cards) = markers::strip(sentence);
+        self.draft.text.push_str(&sentence);
+        if self.agent.settings.check_answers {
+            let (agent, results, question) = (self.agent, &self.results, &self.run.query);
+            let checker = self.draft.checker.get_or_insert_with(|| {
+                Checker::new(results.iter().map(|(_, output)| output), question, &agent.vocabulary)
+            });
+            let lexicon = agent.lexicon.as_deref();
+            let unsupported = checker.check(&sentence, &agent.vocabulary, lexicon).await;
+            self.draft.withheld |= !unsupported.is_empty();
+            self.run.grounding.unsupported.extend(unsupported);
+        }
+        if self.draft.withheld {
+            self.run.grounding.status = GroundingStatus::Replaced;
+            self.run.grounding.draft = Some(self.draft.text.trim().to_owned());
+            return;
+        }
+        if !sentence.trim().is_empty() {
+            let text = if self.draft.released { sentence } else { self.following(&sentence) };
+            self.draft.released = true;
+            self.say(text).await;
+        }
+        for number in cards {
+            self.place_card(number).await;
+        }
+    }
+
+    /// Forgets prose that turned out to be the model's thinking.
+    pub(super) fn retract(&mut self) {
+        self.draft = Draft::default();
+        self.run.response.clear();
+        self.run.placements.clear();
+    }
+
+    async fn place_card(&mut self, number: usize) {
+        let result = number.checked_sub(1).and_then(|index| self.results.get(index));
+        let Some((id, _)) = result.filter(|(_, output)| output.card.is_some()) else { return };
+        if self.run.placements.iter().all(|placed| placed.decision_id != *id) {
+            let offset = self.run.response.chars().count();
+            let placement = Placement { decision_id: id.clone(), offset };
+            self.run.placements.push(placement.clone());
+            self.notify(Event::CardPlaced(placement)).await;
+        }
+    }
+
+    /// Answers in the tools' own words, saying so where a limit was the cause.
+    pub(super) async fn answer_from_results(&mut self, limit: Option<Limit>) {
+        self.run.limit = limit;
+        let sentences = self.results.iter().map(|(_, output)| output.sentence.clone());
+        let sentences: Vec<_> = sentences.chain(limit.and_then(notice)).collect();
+        for sentence in sentences {
+            if !self.run.response.contains(&sentence) {
+                self.say(self.following(&sentence)).await;
+            }
+        }
+    }
+
+    /// `text` as it follows what has been said so far.
+    fn following(&self, text: &str) -> String {
+        let space = if self.run.response.is_empty() { "" } else { " " };
+        format!("{space}{}", text.trim_start())
+    }
+
+    async fn say(&mut self, text: String) {
+        self.run.response.push_str(&text);
+        self.notify(Event::Text(text)).await;
+    }
+}
+
+fn notice(limit: Limit) -> Option<String> {
+    let cause = match limit {
+        Limit::Steps => "The step limit was reached",
+        Limit::Tokens => "The token limit was reached",
+        Limit::Time => "The time limit was reached",
+        Limit::Context => "The model's context limit was reached",
+        Limit::Retries => "A further call stayed unusable up to the retry limit",
+        Limit::ModelFailure => "The model failed before it finished",
+        // The model wanted nothing that it did not have, so nothing is missing.
+        Limit::RepeatedCall => return None,
+    };
+    Some(format!("({cause}, so this is what had been looked up by then.)"))
+}

@@ -1,0 +1,45 @@
+//! Declining is a tool like any other, so that it is explained and recorded like any other.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::DeclineSettings;
+use crate::tool::{Tool, ToolError, ToolGuide, ToolOutput, Toolbox};
+
+pub const DECLINE: &str = "decline";
+
+struct Decline(DeclineSettings);
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    /// Why the question cannot be answered.
+    cause: Option<String>,
+}
+
+impl Tool for Decline {
+    const NAME: &'static str = DECLINE;
+    type Args = Args;
+
+    async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
+        let reply = args.cause.as_ref().and_then(|cause| self.0.causes.get(cause));
+        let data = json!({"declined": true, "cause": args.cause});
+        Ok(ToolOutput::new(data, reply.unwrap_or(&self.0.reply)))
+    }
+}
+
+pub fn add_to(toolbox: Toolbox, settings: DeclineSettings) -> Toolbox {
+    let causes: Vec<_> = settings.causes.keys().cloned().collect();
+    let guide = ToolGuide {
+        description: settings.description.clone(),
+        examples: settings.examples.clone(),
+    };
+    let mut toolbox = toolbox.with(Decline(settings), guide);
+    // The causes come from the config, so the derived schema cannot list them.
+    match toolbox.entries.last_mut() {
+        Some(entry) if causes.is_empty() => entry.schema["properties"] = json!({}),
+        Some(entry) => entry.schema["properties"]["cause"]["enum"] = json!(causes),
+        None => {}
+    }
+    toolbox
+}

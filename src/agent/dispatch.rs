@@ -1,0 +1,171 @@
+//! Takes a reply's calls through the interceptor to their tools, and tells the model what came of them.
+
+use serde_json::json;
+
+use super::probability::Measurer;
+use super::reply::Reply;
+use super::session::{Session, Stop};
+use super::{Answers, DECLINE, Event, ToolMode, grounding, prompt};
+use crate::explain::{Intercepted, RawCall, log};
+use crate::model::{Message, NativeCall};
+use crate::runs::{Decision, Failure, FailureKind, Outcome};
+use crate::text::shorten;
+use crate::tool::{PreparedCall, ToolError};
+
+const MOST_CALLS_IN_A_TURN: usize = 12;
+const REPEATED: &str = "This same call was already made. Use its result.";
+
+/// What came of a call. Of several in a turn, the one listed last decides what happens next.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    Repeated,
+    Done,
+    WantsMore,
+    Declined,
+    Rejected(String),
+}
+
+impl Session<'_> {
+    pub(super) async fn dispatch(
+        &mut self,
+        reply: &Reply,
+        mut calls: Vec<RawCall>,
+    ) -> Result<Step, Stop> {
+        if let Some(extra) = calls.get_mut(MOST_CALLS_IN_A_TURN) {
+            extra.unreadable =
+                Some(format!("Only the first {MOST_CALLS_IN_A_TURN} calls of a turn are made."));
+            calls.truncate(MOST_CALLS_IN_A_TURN + 1);
+        }
+        let mut measurer = Measurer::new(&reply.tokens);
+        let before_any_result = self.results.is_empty();
+        let mut next = Step::Repeated;
+        let mut reports = Vec::new();
+        for call in &calls {
+            let mut intercepted = self.agent.augmenter.intercept(call);
+            self.assess(&mut intercepted.decision, &mut measurer, before_any_result);
+            let (step, report) = self.settle(intercepted).await?;
+            next = next.max(step);
+            reports.push(report);
+        }
+        let answer_next = next <= Step::Done && self.agent.settings.answers == Answers::Model;
+        self.report(reply, calls, reports, answer_next);
+        Ok(next)
+    }
+
+    /// Adds what we can tell about a decision to what the model stated.
+    fn assess(
+        &self,
+        decision: &mut Decision,
+        measurer: &mut Measurer<'_>,
+        before_any_result: bool,
+    ) {
+        decision.start_ms = self.elapsed_ms();
+        let tools = self.agent.augmenter.tool_names();
+        if let Some((probability, rivals)) = measurer.measure(&decision.tool, &tools) {
+            (decision.measured_confidence, decision.alternatives) = (Some(probability), rivals);
+        }
+        let checked = before_any_result && self.agent.settings.check_answers;
+        if let Some(reason) = decision.reasoning_explanation.as_ref().filter(|_| checked) {
+            decision.unsupported_in_reason =
+                grounding::assertions(reason, &self.run.query, &self.agent.vocabulary);
+        }
+    }
+
+    /// Runs or rejects one call. Returns its step, and what the model is told.
+    async fn settle(&mut self, intercepted: Intercepted) -> Result<(Step, String), Stop> {
+        let Intercepted { mut decision, wants_more, verdict } = intercepted;
+        let repeated = self.run.accepted().any(|earlier| {
+            earlier.tool == decision.tool && earlier.arguments == decision.arguments
+        });
+        let (step, fault) = match verdict {
+            Err(fault) => (Step::Rejected(fault.clone()), fault),
+            Ok(_) if repeated => (Step::Repeated, REPEATED.to_owned()),
+            Ok((explanation, call)) => {
+                let step = match wants_more {
+                    _ if decision.tool == DECLINE => Step::Declined,
+                    true => Step::WantsMore,
+                    false => Step::Done,
+                };
+                self.run.thinking = Some(explanation);
+                return Ok((step, self.execute(decision, call).await?));
+            }
+        };
+        let report = format!("The call was not made. {fault}");
+        decision.error = Some(fault);
+        self.record(decision).await;
+        Ok((step, report))
+    }
+
+    async fn execute(
+        &mut self,
+        mut decision: Decision,
+        call: PreparedCall,
+    ) -> Result<String, Stop> {
+        log::insight(&decision, self.agent.settings.low_confidence);
+        // This is what stays on record if the run is cut short while the tool works.
+        decision.outcome = Outcome::Error;
+        decision.error = Some("The tool did not finish.".to_owned());
+        self.run.decisions.push(decision.clone());
+        self.notify(Event::Decided(Box::new(decision.clone()))).await;
+
+        let returned = call.await;
+        self.run.decisions.pop();
+        decision.duration_ms = self.ms_since(decision.start_ms);
+        decision.error = returned.as_ref().err().map(ToolError::to_string);
+        let output = match returned {
+            Ok(output) => {
+                decision.outcome = Outcome::Ok;
+                output
+            }
+            Err(ToolError::Refused(output)) => *output,
+            Err(ToolError::Unavailable(detail)) => {
+                self.record(decision).await;
+                return Err(Stop::Failed(Failure { kind: FailureKind::Unavailable, detail }));
+            }
+        };
+        decision.result = output.data.clone();
+        decision.card.clone_from(&output.card);
+        decision.sentence = Some(output.sentence.clone());
+        let report = prompt::numbered_result(self.results.len() + 1, output.for_model());
+        self.results.push((decision.id.clone(), output));
+        self.record(decision).await;
+        Ok(report)
+    }
+
+    async fn record(&mut self, decision: Decision) {
+        log::outcome(&decision, self.agent.settings.low_confidence);
+        self.run.decisions.push(decision.clone());
+        self.notify(Event::Settled(Box::new(decision))).await;
+    }
+
+    /// Replays the turn in the form that the model used, so that its server's template can print it.
+    fn report(
+        &mut self,
+        reply: &Reply,
+        calls: Vec<RawCall>,
+        reports: Vec<String>,
+        answer_next: bool,
+    ) {
+        let native =
+            !reply.native_calls.is_empty() || self.agent.settings.tool_mode() == ToolMode::Native;
+        if !native || calls.iter().any(|call| call.name.is_empty()) {
+            let written: Vec<_> = calls.iter().map(|call| shorten(&call.raw, 2000)).collect();
+            self.messages.push(Message::Assistant(written.join("\n")));
+            self.messages.push(self.agent.prompt.results(&reports, &self.run.query, answer_next));
+            return;
+        }
+        // A model's own ids can be missing or repeated.
+        let turn = self.run.turns.len();
+        let replayed = calls.into_iter().enumerate().map(|(index, call)| NativeCall {
+            id: format!("call{turn:02}{index:03}"),
+            name: call.name,
+            arguments: if call.fields.is_object() { call.fields } else { json!({}) },
+        });
+        let calls: Vec<_> = replayed.collect();
+        self.messages
+            .push(Message::Calls { calls: calls.clone(), thinking: reply.thinking.clone() });
+        for (call, content) in calls.into_iter().zip(reports) {
+            self.messages.push(Message::ToolResult { call_id: call.id, tool: call.name, content });
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! `[[card:N]]`, by which the model places a card inside its answer.
+
+const OPENING: &str = "[card";
+
+/// A sentence without its markers, and the result numbers that they gave.
+///
+/// Only whole sentences come here, so a marker that was split across chunks is whole again.
+pub fn strip(sentence: &str) -> (String, Vec<usize>) {
+    let mut text = sentence.to_owned();
+    let mut numbers = Vec::new();
+    while let Some(start) =
+        text.to_ascii_lowercase().find(OPENING).filter(|&at| is_marker(&text[at..]))
+    {
+        let after = text[start + OPENING.len()..].trim_start_matches([':', ' ']);
+        let closed = after.find(']').filter(|&end| end <= 40);
+        let rest = match closed {
+            Some(end) => after[end..].trim_start_matches(']'),
+            None => after.trim_start_matches(|c: char| c.is_ascii_digit()),
+        };
+        numbers.extend(after[..after.len() - rest.len()].trim_matches([']', ' ']).parse::<usize>());
+        let before = text[..start].trim_end_matches('[');
+        let joins_words = rest.starts_with(char::is_alphanumeric);
+        text = format!("{}{rest}", if joins_words { before } else { before.trim_end_matches(' ') });
+    }
+    (text, numbers)
+}
+
+/// Not "[Cardigan]".
+fn is_marker(text: &str) -> bool {
+    !text[OPENING.len()..].starts_with(char::is_alphabetic)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::strip;
+
+    #[test]
+    fn markers_leave_no_trace_even_when_misspelled_or_unfinished() {
+        assert_eq!(strip("Low [[card:1]]."), ("Low.".into(), vec![1]));
+        assert_eq!(strip(" [[Card: 2]] Then [card:1] more"), (" Then more".into(), vec![2, 1]));
+        assert_eq!(strip("Low [[card:mouse]]"), ("Low".into(), vec![]));
+        assert_eq!(strip("Low [[card:1"), ("Low".into(), vec![1]));
+        assert_eq!(strip("[Cardigan] é"), ("[Cardigan] é".into(), vec![]));
+    }
+}

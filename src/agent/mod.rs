@@ -1,0 +1,147 @@
+//! The loop that takes a question through the model and the tools to a checked answer.
+
+mod answer;
+mod decline;
+mod dispatch;
+mod grounding;
+mod markers;
+mod probability;
+mod prompt;
+mod reply;
+mod session;
+mod settings;
+mod text_calls;
+mod turn;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_util::TryStreamExt;
+use serde_json::{Value, json};
+
+pub(crate) use decline::DECLINE;
+pub(crate) use grounding::GroundingSettings;
+pub(crate) use settings::{AgentSettings, Answers, DeclineSettings, PromptSettings, ToolMode};
+
+use crate::explain::{Augmenter, Insight, SetupError};
+use crate::model::{ChatModel, ChatRequest, Message, ModelError, ToolDefinition};
+use crate::runs::{Decision, Placement, Run};
+use crate::tool::{Lexicon, Toolbox};
+use grounding::Vocabulary;
+use prompt::Prompt;
+use session::Session;
+
+/// Answers questions with a model and a set of tools, and records why each tool was called.
+pub struct Agent {
+    model: Arc<dyn ChatModel>,
+    model_name: String,
+    augmenter: Augmenter,
+    prompt: Prompt,
+    settings: AgentSettings,
+    vocabulary: Vocabulary,
+    lexicon: Option<Arc<dyn Lexicon>>,
+}
+
+/// Everything that an agent is built from, apart from its tools.
+pub(crate) struct AgentParts {
+    pub model: Arc<dyn ChatModel>,
+    pub model_name: String,
+    pub context_size: u32,
+    pub settings: AgentSettings,
+    pub prompt: PromptSettings,
+    pub decline: DeclineSettings,
+    pub grounding: GroundingSettings,
+    pub lexicon: Option<Arc<dyn Lexicon>>,
+}
+
+/// What happens in a run, as it happens. Every output is drawn from these.
+#[derive(Debug, Clone)]
+pub(crate) enum Event {
+    Thinking(String),
+    /// Accepted, and about to run: its outcome is not known yet.
+    Decided(Box<Decision>),
+    /// Its tool has returned, or it was rejected.
+    Settled(Box<Decision>),
+    Text(String),
+    CardPlaced(Placement),
+}
+
+#[async_trait]
+pub(crate) trait Observer: Send {
+    /// `run` already holds what the event tells.
+    async fn notice(&mut self, event: Event, run: &Run);
+}
+
+struct Unobserved;
+
+#[async_trait]
+impl Observer for Unobserved {
+    async fn notice(&mut self, _: Event, _: &Run) {}
+}
+
+impl Agent {
+    pub(crate) fn new<I: Insight>(parts: AgentParts, toolbox: Toolbox) -> Result<Self, SetupError> {
+        let augmenter = Augmenter::new::<I>(decline::add_to(toolbox, parts.decline))?;
+        Ok(Self {
+            prompt: Prompt::new(&augmenter, parts.prompt, &parts.settings, parts.context_size),
+            model: parts.model,
+            model_name: parts.model_name,
+            augmenter,
+            settings: parts.settings,
+            vocabulary: Vocabulary::new(&parts.grounding),
+            lexicon: parts.lexicon,
+        })
+    }
+
+    /// Answers one question. Each decision is logged through `tracing` before its tool runs.
+    pub async fn ask(&self, question: &str) -> Run {
+        let mut run = Run::begin(question.to_owned(), None);
+        crate::explain::log::question(&run);
+        self.answer(&mut run, &[], &mut Unobserved, std::future::pending()).await;
+        crate::explain::log::ending(&run);
+        run
+    }
+
+    /// Takes `run` to its end, unless `cancelled` comes first. `history` is oldest first.
+    pub(crate) async fn answer(
+        &self,
+        run: &mut Run,
+        history: &[Run],
+        observer: &mut dyn Observer,
+        cancelled: impl Future<Output = ()>,
+    ) {
+        run.model.clone_from(&self.model_name);
+        Session::new(self, run, history, observer).run(cancelled).await;
+    }
+
+    pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
+        self.augmenter.definitions()
+    }
+
+    /// The tools with their examples, for the record of what a run saw.
+    pub(crate) fn describe_tools(&self) -> Value {
+        let tools = self.definitions().into_iter().zip(&self.augmenter.tools);
+        tools
+            .map(|(definition, tool)| {
+                let mut described = json!(definition);
+                described["examples"] = json!(tool.entry.guide.examples);
+                described
+            })
+            .collect()
+    }
+
+    pub(crate) async fn check_model(&self) -> Result<(), ModelError> {
+        self.model.check(self.settings.tool_mode() == ToolMode::Native).await
+    }
+
+    /// Loads the model and has it read the part of the prompt that every question shares.
+    pub(crate) async fn warm_up(&self) -> Result<(), ModelError> {
+        let request = ChatRequest {
+            preamble: self.prompt.preamble(),
+            messages: &[Message::User("Ready?".to_owned())],
+            form: self.prompt.decision_form(),
+            max_tokens: 1,
+        };
+        self.model.chat(&request).await?.try_for_each(async |_| Ok(())).await
+    }
+}

@@ -1,0 +1,240 @@
+//! Everything that is said to the model.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value, json};
+
+use super::{AgentSettings, Answers, PromptSettings, ToolMode};
+use crate::explain::{ARGUMENTS_KEY, AugmentedTool, Augmenter, MORE_LOOKUPS, TOOL_KEY};
+use crate::model::{Message, ReplyForm, ToolDefinition};
+use crate::runs::Run;
+use crate::text::shorten;
+use crate::tool::{Example, schema};
+
+/// The grammar bounds these, so that a rambling model still reaches the end of its call.
+const LONGEST_TEXT: usize = 240;
+const MOST_NOTES: usize = 3;
+/// A cautious guess, for fitting history into a context that is counted in tokens.
+const BYTES_PER_TOKEN: usize = 3;
+
+const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before the answer";
+const CARD_RULE: &str = "In an answer you may write [[card:1]] where the card of result 1 belongs.";
+
+pub struct Prompt {
+    preamble: Vec<Message>,
+    form: Form,
+    answer_request: String,
+    history_bytes: usize,
+}
+
+enum Form {
+    Grammar(Value),
+    Tools(Vec<ToolDefinition>),
+}
+
+impl Prompt {
+    pub fn new(
+        tools: &Augmenter,
+        words: PromptSettings,
+        settings: &AgentSettings,
+        context: u32,
+    ) -> Self {
+        let PromptSettings { role, rules, answer_request } = words;
+        let (preamble, form) = match settings.tool_mode() {
+            ToolMode::Constrained => {
+                let system = format!("{role}\n\n{}\n{rules}\n{CARD_RULE}", tool_list(tools));
+                let mut preamble = vec![Message::System(system)];
+                preamble.extend(worked_examples(tools, &answer_request));
+                let calls: Vec<_> =
+                    tools.tools.iter().map(|tool| call_schema(tools, tool)).collect();
+                (preamble, Form::Grammar(json!({"anyOf": calls})))
+            }
+            ToolMode::Native => {
+                let system = format!("{role}\n{rules}\n{answer_request}\n{CARD_RULE}");
+                (vec![Message::System(system)], Form::Tools(native_tools(tools, settings.answers)))
+            }
+        };
+        Self {
+            preamble,
+            form,
+            answer_request,
+            history_bytes: context as usize / 4 * BYTES_PER_TOKEN,
+        }
+    }
+
+    pub fn preamble(&self) -> &[Message] {
+        &self.preamble
+    }
+
+    /// For a turn in which the model must call a tool.
+    pub fn decision_form(&self) -> ReplyForm<'_> {
+        match &self.form {
+            Form::Grammar(grammar) => ReplyForm::Grammar(grammar),
+            Form::Tools(tools) => ReplyForm::Tools(tools),
+        }
+    }
+
+    /// For a turn in which it may answer, or call again.
+    pub fn open_form(&self) -> ReplyForm<'_> {
+        match &self.form {
+            Form::Grammar(_) => ReplyForm::Prose,
+            Form::Tools(tools) => ReplyForm::Tools(tools),
+        }
+    }
+
+    /// The question, after as many of the latest turns as fit.
+    pub fn question(&self, question: &str, history: &[Run]) -> Message {
+        let mut room = self.history_bytes;
+        let mut turns = Vec::new();
+        for run in history.iter().rev() {
+            let mut turn = earlier_turn(&shorten(&run.query, 400), &shorten(&run.response, 400));
+            for note in run.accepted().flat_map(|decision| &decision.contextual_notes) {
+                let _ = writeln!(turn, "Your note: {}", shorten(note, LONGEST_TEXT));
+            }
+            let Some(left) = room.checked_sub(turn.len()) else { break };
+            room = left;
+            turns.insert(0, turn);
+        }
+        Message::User(after_history(&turns.concat(), question))
+    }
+
+    /// The results of calls that were written as text, and what to do next.
+    pub fn results(&self, results: &[String], question: &str, answer_next: bool) -> Message {
+        let request = if answer_next { &self.answer_request } else { "Reply with your next call." };
+        Message::User(after_results(&results.join("\n"), question, request))
+    }
+}
+
+pub fn numbered_result(number: usize, result: &str) -> String {
+    format!("Result {number}: {result}")
+}
+
+fn after_results(results: &str, question: &str, request: &str) -> String {
+    format!("{results}\n\nQuestion: {}\n{request}", shorten(question, 400))
+}
+
+fn earlier_turn(question: &str, answer: &str) -> String {
+    format!("Earlier question: {question}\nEarlier answer: {answer}\n")
+}
+
+fn after_history(history: &str, question: &str) -> String {
+    if history.is_empty() {
+        question.to_owned()
+    } else {
+        format!("{history}New question: {question}")
+    }
+}
+
+/// The model never sees the grammar, so the tools and the call's fields are spelled out.
+fn tool_list(tools: &Augmenter) -> String {
+    let mut list = "Tools:\n".to_owned();
+    for tool in tools.tools.iter().map(|tool| &tool.entry) {
+        let argument = |(name, property): (&String, &Value)| {
+            let optional = if schema::is_required(&tool.schema, name) { "" } else { "?" };
+            format!("{name}{optional}{}", choices(property))
+        };
+        let arguments: Vec<_> = schema::properties(&tool.schema).map(argument).collect();
+        let _ =
+            writeln!(list, "- {}({}): {}", tool.name, arguments.join(", "), tool.guide.description);
+    }
+    list.push_str(
+        "\nTo call a tool, reply with one JSON object. Beside tool and arguments it has:\n",
+    );
+    for (name, field) in schema::properties(&tools.insight_schema) {
+        let meaning = field["description"].as_str().unwrap_or_default();
+        let _ = writeln!(list, "- {name}{}: {meaning}", choices(field));
+    }
+    let _ = writeln!(list, "- {MORE_LOOKUPS}: {MORE_LOOKUPS_MEANS}.");
+    list
+}
+
+fn choices(property: &Value) -> String {
+    let names = property["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let names: Vec<_> = names.collect();
+    if names.is_empty() { String::new() } else { format!(": {}", names.join("|")) }
+}
+
+/// One call's parts in the order that the model writes them. The reason must precede the choice.
+fn in_call_order(
+    mut insight: Map<String, Value>,
+    tool: Value,
+    arguments: Value,
+    more: Value,
+) -> Map<String, Value> {
+    let after_reason = insight.len().min(1);
+    insight.shift_insert(after_reason, TOOL_KEY.into(), tool);
+    insight.shift_insert(after_reason + 1, ARGUMENTS_KEY.into(), arguments);
+    insight.insert(MORE_LOOKUPS.into(), more);
+    insight
+}
+
+/// The tool's augmented schema, with its own arguments nested: a grammar puts every optional
+/// property last, which would part them from the tool's name.
+fn call_schema(tools: &Augmenter, tool: &AugmentedTool) -> Value {
+    let mut arguments = tool.entry.schema.clone();
+    arguments.insert("additionalProperties".into(), false.into());
+    let insight = schema::properties(&tools.insight_schema);
+    let properties = in_call_order(
+        insight.map(|(name, field)| (name.clone(), bounded(field.clone()))).collect(),
+        json!({"type": "string", "enum": [tool.entry.name]}),
+        arguments.into(),
+        json!({"type": "boolean"}),
+    );
+    let required: Vec<_> = properties.keys().collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
+
+fn bounded(mut field: Value) -> Value {
+    if field["type"] == "string" && field["enum"].is_null() {
+        field["minLength"] = 1.into();
+        field["maxLength"] = LONGEST_TEXT.into();
+    } else if field["type"] == "array" && field["items"].is_object() {
+        field["maxItems"] = MOST_NOTES.into();
+        field["items"] = bounded(field["items"].take());
+    }
+    field
+}
+
+/// The tools' examples as earlier turns. Each tool's are spread evenly, so that none is favoured by coming last.
+fn worked_examples(tools: &Augmenter, answer_request: &str) -> Vec<Message> {
+    let mut examples: Vec<(f64, &str, &Example)> = Vec::new();
+    for tool in tools.tools.iter().map(|tool| &tool.entry) {
+        let count = tool.guide.examples.len() as f64;
+        let numbered = tool.guide.examples.iter().enumerate();
+        examples
+            .extend(numbered.map(|(i, example)| ((i as f64 + 0.5) / count, tool.name, example)));
+    }
+    examples.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let mut messages = Vec::new();
+    for (_, tool, example) in examples {
+        let history =
+            example.after.as_ref().map(|[question, answer]| earlier_turn(question, answer));
+        messages
+            .push(Message::User(after_history(&history.unwrap_or_default(), &example.question)));
+        let mut arguments = example.call.clone();
+        let more = arguments.shift_remove(MORE_LOOKUPS).unwrap_or(false.into());
+        let insight = schema::properties(&tools.insight_schema)
+            .filter_map(|(name, _)| arguments.shift_remove_entry(name))
+            .collect();
+        let call = in_call_order(insight, tool.into(), arguments.into(), more);
+        messages.push(Message::Assistant(Value::from(call).to_string()));
+        if let Some([result, answer]) = &example.then {
+            let result = numbered_result(1, result);
+            messages.push(Message::User(after_results(&result, &example.question, answer_request)));
+            messages.push(Message::Assistant(answer.clone()));
+        }
+    }
+    messages
+}
+
+fn native_tools(tools: &Augmenter, answers: Answers) -> Vec<ToolDefinition> {
+    let mut definitions = tools.definitions();
+    // With direct answers there is no later turn in which to call again, unless the call asks for one.
+    if answers == Answers::Direct {
+        for definition in &mut definitions {
+            definition.parameters["properties"][MORE_LOOKUPS] =
+                json!({"type": "boolean", "description": MORE_LOOKUPS_MEANS});
+        }
+    }
+    definitions
+}

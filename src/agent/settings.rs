@@ -1,0 +1,66 @@
+//! The agent's tables in the config file. `config/defaults.toml` explains each key.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::tool::Example;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AgentSettings {
+    /// Where it is not set, the config chooses by provider.
+    pub tool_mode: Option<ToolMode>,
+    pub answers: Answers,
+    pub check_answers: bool,
+    pub max_steps: usize,
+    pub max_retries: usize,
+    pub max_reply_tokens: u32,
+    pub max_run_tokens: u32,
+    pub timeout_seconds: u32,
+    pub low_confidence: f64,
+    pub history_turns: u32,
+}
+
+impl AgentSettings {
+    pub fn tool_mode(&self) -> ToolMode {
+        self.tool_mode.unwrap_or(ToolMode::Constrained)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ToolMode {
+    /// A grammar makes the model explain each call
+    Constrained,
+    /// The server's own tool calling
+    Native,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Answers {
+    /// The model writes the answer, which is checked against the results
+    Model,
+    /// The tools' own sentences are the answer
+    Direct,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PromptSettings {
+    pub role: String,
+    pub rules: String,
+    pub answer_request: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DeclineSettings {
+    pub description: String,
+    /// The reply where the model names no cause, or one that is not listed.
+    pub reply: String,
+    /// The reply for each cause.
+    pub causes: BTreeMap<String, String>,
+    pub examples: Vec<Example>,
+}

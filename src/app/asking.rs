@@ -1,0 +1,172 @@
+//! A run from admission to storage. It is a task of its own, so it is stored even when its client leaves.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio_util::sync::{CancellationToken, DropGuard};
+use tracing::Instrument;
+
+use super::{App, Question};
+use crate::agent::{Event, Observer};
+use crate::db::DbError;
+use crate::explain::log;
+use crate::runs::{Failure, FailureKind, Run, RunStatus, RunStore};
+
+/// Behind a slow reader, the run waits once this many events are unread.
+const UNREAD_EVENTS: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum AskError {
+    #[error(
+        "Too many questions are waiting for the model. Try again shortly, or raise server.queue."
+    )]
+    QueueFull,
+    #[error(transparent)]
+    Database(#[from] DbError),
+    #[error("The run ended unexpectedly. Please report this with the service's log.")]
+    Lost,
+}
+
+/// A run in flight. Dropping it cancels the run.
+pub struct RunHandle {
+    pub id: String,
+    pub thread_id: String,
+    events: Option<mpsc::Receiver<Event>>,
+    task: JoinHandle<Arc<Run>>,
+    cancel: CancellationToken,
+    _cancel_on_drop: DropGuard,
+}
+
+impl RunHandle {
+    /// `None` once the run has ended.
+    pub async fn next_event(&mut self) -> Option<Event> {
+        self.events.as_mut()?.recv().await
+    }
+
+    pub fn cancel(&self) {
+        self.cancel.cancel();
+    }
+
+    /// The run, once it is stored.
+    pub async fn finish(mut self) -> Result<Arc<Run>, AskError> {
+        self.events = None;
+        self.task.await.map_err(|_| AskError::Lost)
+    }
+}
+
+impl App {
+    /// Answers a question without streaming. A run that failed is still `Ok`: see its `error`.
+    pub async fn ask(self: &Arc<Self>, question: Question) -> Result<Arc<Run>, AskError> {
+        self.start(question, false).await?.finish().await
+    }
+
+    pub async fn ask_streaming(
+        self: &Arc<Self>,
+        question: Question,
+    ) -> Result<RunHandle, AskError> {
+        self.start(question, true).await
+    }
+
+    async fn start(
+        self: &Arc<Self>,
+        question: Question,
+        streaming: bool,
+    ) -> Result<RunHandle, AskError> {
+        let admission =
+            Arc::clone(&self.admissions).try_acquire_owned().map_err(|_| AskError::QueueFull)?;
+        let Question { text, thread_id, replay_of } = question;
+        let mut run = Run::begin(text, thread_id.clone());
+        run.model.clone_from(&self.config.model.name);
+        run.setup_id.clone_from(&self.setup_id);
+        run.replay_of = replay_of.as_ref().map(|(id, _)| id.clone());
+        let history = match replay_of.or(thread_id.map(|thread| (run.id.clone(), thread))) {
+            Some((before, thread)) => {
+                self.runs.history(&thread, &before, self.config.agent.history_turns).await?
+            }
+            None => Vec::new(),
+        };
+
+        let (id, thread_id) = (run.id.clone(), run.thread_id.clone());
+        let (sender, events) = streaming.then(|| mpsc::channel(UNREAD_EVENTS)).unzip();
+        let cancel = CancellationToken::new();
+        // At the highest level, so that no log filter takes the run's id off its lines.
+        let span = tracing::error_span!("run", id = %id);
+        let (app, cancelled) = (Arc::clone(self), cancel.clone());
+        let work = async move {
+            let mut recorder = Recorder { runs: app.runs.clone(), sender };
+            app.work(&mut run, &history, &mut recorder, &cancelled).await;
+            drop(admission);
+            app.conclude(run).await
+        };
+        let task = self.tasks.spawn(Box::pin(work).instrument(span));
+        Ok(RunHandle {
+            id,
+            thread_id,
+            events,
+            task,
+            _cancel_on_drop: cancel.clone().drop_guard(),
+            cancel,
+        })
+    }
+
+    async fn work(
+        &self,
+        run: &mut Run,
+        history: &[Run],
+        recorder: &mut Recorder,
+        cancel: &CancellationToken,
+    ) {
+        log::question(run);
+        self.runs.save_progress(run);
+        let patience = Duration::from_secs(self.config.agent.timeout_seconds.into());
+        // Without a slot the run is cancelled or past its deadline, and the agent ends it as such.
+        let _slot = cancel
+            .run_until_cancelled(tokio::time::timeout(patience, self.model_slots.acquire()))
+            .await;
+        self.agent.answer(run, history, recorder, cancel.cancelled()).await;
+    }
+
+    /// An answer counts only once it is stored.
+    async fn conclude(&self, run: Run) -> Arc<Run> {
+        let mut run = Arc::new(run);
+        if let Err(error) = self.runs.save(Arc::clone(&run)).await {
+            let unsaved = Arc::make_mut(&mut run);
+            unsaved.status = RunStatus::Failed;
+            let detail = format!("The run could not be stored: {error}");
+            unsaved.error = Some(Failure { kind: FailureKind::Unavailable, detail });
+            self.runs.save_progress(&run);
+        }
+        log::ending(&run);
+        run
+    }
+
+    /// How many questions are with the model, and how many wait for it.
+    pub fn load(&self) -> (usize, usize) {
+        let slots = self.config.server.model_concurrency as usize;
+        let admitted =
+            slots + self.config.server.queue as usize - self.admissions.available_permits();
+        let answering = slots - self.model_slots.available_permits();
+        (answering, admitted.saturating_sub(answering))
+    }
+}
+
+struct Recorder {
+    runs: RunStore,
+    sender: Option<mpsc::Sender<Event>>,
+}
+
+#[async_trait]
+impl Observer for Recorder {
+    async fn notice(&mut self, event: Event, run: &Run) {
+        if matches!(event, Event::Decided(_) | Event::Settled(_)) {
+            self.runs.save_progress(run);
+        }
+        if let Some(sender) = &self.sender {
+            // A reader that has gone has also cancelled the run.
+            let _ = sender.send(event).await;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The only place where the concrete parts are wired together.
+
+mod asking;
+mod question;
+mod readiness;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
+
+pub use asking::{AskError, RunHandle};
+pub use question::{Question, QuestionError};
+
+use crate::agent::{Agent, AgentParts};
+use crate::config::Config;
+use crate::db::Database;
+use crate::explain::{Insight, SetupError, StatedReason};
+use crate::import::Importer;
+use crate::inventory::{self, Inventory};
+use crate::runs::RunStore;
+use crate::tool::{Lexicon, Toolbox};
+
+pub type AnyError = Box<dyn std::error::Error + Send + Sync>;
+
+pub struct App {
+    pub config: Config,
+    pub database: Database,
+    pub inventory: Inventory,
+    pub importer: Importer,
+    pub runs: RunStore,
+    pub agent: Agent,
+    /// Every run in flight, so that a shutdown can wait for them.
+    pub tasks: TaskTracker,
+    setup_id: String,
+    /// One permit for each question that may be answered or waiting.
+    admissions: Arc<Semaphore>,
+    model_slots: Semaphore,
+    warming_up: AtomicBool,
+}
+
+impl App {
+    /// Opens the database. The model server need not be up.
+    pub async fn open(config: Config) -> Result<Arc<Self>, AnyError> {
+        let database = Database::open(&config.database_url()?).await?;
+        let inventory = Inventory::open(database.clone(), config.inventory).await?;
+        let guide = |name: &str| config.tools.get(name).cloned().unwrap_or_default();
+        let toolbox = inventory::toolbox(&inventory, guide);
+        let parts = agent_parts(config.clone(), Some(Arc::new(inventory.clone())))?;
+        let agent = Agent::new::<StatedReason>(parts, toolbox)?;
+
+        let runs = RunStore::open(database.clone()).await?;
+        let setup = setup(&config, &agent);
+        let setup_id: String =
+            Sha256::digest(setup.to_string())[..8].iter().map(|b| format!("{b:02x}")).collect();
+        runs.save_setup(&setup_id, &setup).await?;
+
+        let slots = config.server.model_concurrency as usize;
+        Ok(Arc::new(Self {
+            importer: Importer::new(inventory.clone(), &config.columns)?,
+            admissions: Arc::new(Semaphore::new(slots + config.server.queue as usize)),
+            model_slots: Semaphore::new(slots),
+            tasks: TaskTracker::new(),
+            warming_up: AtomicBool::new(false),
+            config,
+            database,
+            inventory,
+            runs,
+            agent,
+            setup_id,
+        }))
+    }
+}
+
+fn agent_parts(
+    config: Config,
+    lexicon: Option<Arc<dyn Lexicon>>,
+) -> Result<AgentParts, SetupError> {
+    Ok(AgentParts {
+        model: crate::model::connect(&config.model)
+            .map_err(|error| SetupError(error.to_string()))?,
+        model_name: config.model.name,
+        context_size: config.model.context_size,
+        settings: config.agent,
+        prompt: config.prompt,
+        decline: config.decline,
+        grounding: config.grounding,
+        lexicon,
+    })
+}
+
+/// All that shapes a run's decisions, apart from its question and the stock.
+fn setup(config: &Config, agent: &Agent) -> Value {
+    json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "model": config.model,
+        "agent": config.agent,
+        "inventory": config.inventory,
+        "prompt": config.prompt,
+        "tools": agent.describe_tools(),
+    })
+}
+
+impl Agent {
+    /// An agent for your own tools, on an Ollama server, with the default limits.
+    ///
+    /// `role` tells the model what it is for. Every call must carry an insight of type `I`.
+    pub fn on_ollama<I: Insight>(
+        url: &str,
+        model: &str,
+        role: &str,
+        toolbox: Toolbox,
+    ) -> Result<Self, SetupError> {
+        let mut config = Config::built_in().map_err(|error| SetupError(error.to_string()))?;
+        (config.model.url, config.model.name) = (url.to_owned(), model.to_owned());
+        config.prompt.role = role.to_owned();
+        config.prompt.rules =
+            "Copy names and ids exactly from the question or from a result.".to_owned();
+        config.decline.description = "For a question that no other tool can answer.".to_owned();
+        config.decline.reply = "I cannot answer that with the tools that I have.".to_owned();
+        config.decline.causes.clear();
+        config.decline.examples.clear();
+        config.grounding = config.grounding.without_domain();
+        Self::new::<I>(agent_parts(config, None)?, toolbox)
+    }
+}

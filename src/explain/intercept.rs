@@ -1,0 +1,135 @@
+//! Stands between a call and its tool: validates the insight and strips it.
+
+use serde_json::{Map, Value, json};
+
+use super::{ARGUMENTS_KEY, AugmentedTool, Augmenter, MORE_LOOKUPS, repair};
+use crate::runs::{Decision, Explanation, new_id};
+use crate::text::shorten;
+use crate::tool::{PreparedCall, schema};
+
+/// A call as it was read from a reply, in either tool mode.
+#[derive(Debug, Clone, Default)]
+pub struct RawCall {
+    pub name: String,
+    /// The insight's fields and the tool's arguments, side by side.
+    pub fields: Value,
+    pub raw: String,
+    pub repairs: Vec<String>,
+    /// Why the call could not be read at all.
+    pub unreadable: Option<String>,
+}
+
+impl RawCall {
+    pub fn new(name: &str, fields: Value) -> Self {
+        let raw = format!(r#"{{"name":{},"arguments":{fields}}}"#, json!(name));
+        Self { name: name.to_owned(), fields, raw, ..Self::default() }
+    }
+
+    pub fn unreadable(raw: &str, fault: impl Into<String>) -> Self {
+        Self { raw: raw.to_owned(), unreadable: Some(fault.into()), ..Self::default() }
+    }
+}
+
+pub struct Intercepted {
+    /// Still marked as rejected: only running the tool changes that.
+    pub decision: Decision,
+    pub wants_more: bool,
+    /// The call, ready to run, or what the model must mend.
+    pub verdict: Result<(Explanation, PreparedCall), String>,
+}
+
+impl Augmenter {
+    pub fn intercept(&self, call: &RawCall) -> Intercepted {
+        let mut decision = Decision {
+            id: new_id(),
+            tool: shorten(&call.name, 100).into_owned(),
+            arguments: json!({}),
+            repairs: call.repairs.clone(),
+            raw_call: call.raw.clone(),
+            ..Decision::default()
+        };
+        let mut wants_more = false;
+        let verdict = self.find(call, &mut decision).and_then(|tool| {
+            let mut fields = unwrap_fields(&call.fields, tool, &mut decision.repairs)?;
+            let more = fields.shift_remove(MORE_LOOKUPS);
+            wants_more = more.is_some_and(|more| more == true || more == "true");
+            self.admit(tool, fields, &mut decision)
+        });
+        Intercepted { decision, wants_more, verdict }
+    }
+
+    fn find(&self, call: &RawCall, decision: &mut Decision) -> Result<&AugmentedTool, String> {
+        if let Some(fault) = &call.unreadable {
+            return Err(fault.clone());
+        }
+        let exact = self.tools.iter().find(|tool| tool.entry.name == call.name);
+        let respelled = || self.tools.iter().find(|t| repair::same_name(t.entry.name, &call.name));
+        let tool = exact.or_else(respelled).ok_or_else(|| {
+            let names = self.tool_names().join(", ");
+            format!("There is no tool named {:?}. The tools are {names}.", decision.tool)
+        })?;
+        if exact.is_none() {
+            decision.repairs.push(format!("tool: read {:?} as {}", decision.tool, tool.entry.name));
+            decision.tool = tool.entry.name.to_owned();
+        }
+        Ok(tool)
+    }
+
+    fn admit(
+        &self,
+        tool: &AugmentedTool,
+        mut fields: Map<String, Value>,
+        decision: &mut Decision,
+    ) -> Result<(Explanation, PreparedCall), String> {
+        let faults = repair::conform(&mut fields, &tool.schema, &mut decision.repairs);
+        let insight = schema::properties(&self.insight_schema)
+            .filter_map(|(name, _)| fields.shift_remove_entry(name))
+            .collect::<Map<_, _>>();
+        decision.arguments = fields.into();
+        let explanation = (self.read_insight)(insight.into()).and_then(checked);
+        if let Ok(explanation) = explanation.clone() {
+            decision.reasoning_explanation = Some(explanation.reasoning_explanation);
+            decision.confidence = Some(explanation.confidence);
+            decision.contextual_notes = explanation.contextual_notes;
+        }
+        if !faults.is_empty() {
+            return Err(shorten(&faults.join(" "), 600).into_owned());
+        }
+        Ok((explanation?, (tool.entry.prepare)(&decision.arguments)?))
+    }
+}
+
+fn checked(mut explanation: Explanation) -> Result<Explanation, String> {
+    if !explanation.reasoning_explanation.chars().any(char::is_alphanumeric) {
+        return Err("The reason is blank. Say why you chose this tool.".into());
+    }
+    if !(0.0..=1.0).contains(&explanation.confidence) {
+        return Err("The confidence must be from 0 to 1.".into());
+    }
+    explanation.contextual_notes.retain(|note| !note.trim().is_empty());
+    Ok(explanation)
+}
+
+/// The call's fields as one object, also where they came as a string of JSON or nested twice.
+fn unwrap_fields(
+    fields: &Value,
+    tool: &AugmentedTool,
+    repairs: &mut Vec<String>,
+) -> Result<Map<String, Value>, String> {
+    let mut fields = match fields {
+        Value::Object(fields) => fields.clone(),
+        Value::Null => Map::new(),
+        other => {
+            let parsed = other.as_str().and_then(|text| serde_json::from_str(text).ok());
+            repairs.extend(parsed.is_some().then(|| "arguments: read from a JSON string".into()));
+            parsed.ok_or("The arguments must be a JSON object.")?
+        }
+    };
+    let is_own = schema::properties(&tool.schema).any(|(name, _)| name == ARGUMENTS_KEY);
+    if let (false, Some(Value::Object(inner))) = (is_own, fields.get(ARGUMENTS_KEY).cloned()) {
+        fields.retain(|key, value| key != ARGUMENTS_KEY && *value != tool.entry.name);
+        fields.extend(inner);
+        repairs.push("arguments: unwrapped from a second nesting".into());
+    }
+    Ok(fields)
+}

@@ -1,0 +1,77 @@
+//! A chat request and its streamed reply, in no server's particular form.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Debug)]
+pub struct ChatRequest<'a> {
+    /// The same bytes for every question, so that the server's prompt cache holds.
+    pub preamble: &'a [Message],
+    pub messages: &'a [Message],
+    pub form: ReplyForm<'a>,
+    pub max_tokens: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum ReplyForm<'a> {
+    Prose,
+    /// JSON that fits this schema, which is an `anyOf` of objects at its root.
+    Grammar(&'a Value),
+    /// Prose, or native calls to these tools.
+    Tools(&'a [ToolDefinition]),
+}
+
+#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
+pub struct ToolDefinition {
+    pub name: String,
+    pub description: String,
+    pub parameters: Value,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Message {
+    System(String),
+    User(String),
+    Assistant(String),
+    /// Followed by one `ToolResult` for each call, in order.
+    Calls {
+        calls: Vec<NativeCall>,
+        thinking: String,
+    },
+    ToolResult {
+        call_id: String,
+        tool: String,
+        content: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct NativeCall {
+    pub id: String,
+    pub name: String,
+    /// Whatever the model gave; an object when sent back.
+    pub arguments: Value,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Chunk {
+    Text(String),
+    Thinking(String),
+    Call(NativeCall),
+    Tokens(Vec<TokenChoice>),
+    Done { out_of_tokens: bool, input_tokens: u64, output_tokens: u64 },
+}
+
+/// A generated token and its likeliest rivals. Ollama and OpenAI use the same names.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct TokenChoice {
+    #[serde(default)]
+    pub token: String,
+    #[serde(default)]
+    pub logprob: f64,
+    #[serde(default)]
+    pub top_logprobs: Vec<TokenChoice>,
+}
+
+/// How many rivals of each token are asked for.
+pub const TOP_TOKENS: u8 = 5;

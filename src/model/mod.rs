@@ -1,0 +1,72 @@
+//! Model servers, behind one streaming chat call.
+
+mod address;
+mod chat;
+mod ollama;
+mod transport;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_util::stream::BoxStream;
+use serde::{Deserialize, Serialize};
+
+pub use chat::*;
+
+/// Dropping it closes the connection, which cancels the generation.
+pub type ChunkStream = BoxStream<'static, Result<Chunk, ModelError>>;
+
+#[async_trait]
+pub trait ChatModel: Send + Sync {
+    /// Starts a reply. A reply that is whole ends with [`Chunk::Done`].
+    async fn chat(&self, request: &ChatRequest<'_>) -> Result<ChunkStream, ModelError>;
+
+    /// Whether the server answers and has the model, without generating anything.
+    async fn check(&self, needs_native_tools: bool) -> Result<(), ModelError>;
+}
+
+/// Each text names the cause and the remedy.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum ModelError {
+    /// The server is down or busy, or the model is missing or cannot do what is asked.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Failed(String),
+    /// The server could not parse the model's call. Asking again may mend it.
+    #[error("The model wrote a call that its server could not read: {0}")]
+    UnreadableCall(String),
+    #[error(
+        "The question does not fit the model's context. Shorten it, or raise model.context_size."
+    )]
+    ContextFull,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Ollama,
+}
+
+/// The `[model]` table; `config/defaults.toml` explains each key.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModelSettings {
+    pub provider: Provider,
+    /// Never recorded with runs: it may hold a password.
+    #[serde(skip_serializing)]
+    pub url: String,
+    pub name: String,
+    pub temperature: f64,
+    pub context_size: u32,
+    pub threads: Option<u32>,
+    pub keep_alive_seconds: i64,
+    pub think: bool,
+    pub token_probabilities: bool,
+}
+
+pub fn connect(settings: &ModelSettings) -> Result<Arc<dyn ChatModel>, ModelError> {
+    match settings.provider {
+        Provider::Ollama => Ok(Arc::new(ollama::Ollama::new(settings.clone())?)),
+    }
+}

@@ -1,0 +1,110 @@
+//! Ollama's native API.
+
+mod wire;
+
+use async_trait::async_trait;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, header};
+use serde_json::{Value, json};
+
+use super::{ChatModel, ChatRequest, ChunkStream, ModelError, ModelSettings, address, transport};
+
+pub struct Ollama {
+    client: Client,
+    base: Url,
+    chat_url: Url,
+    settings: ModelSettings,
+}
+
+impl Ollama {
+    pub fn new(settings: ModelSettings) -> Result<Self, ModelError> {
+        let base = address::parse(&settings.url)?;
+        let chat_url = address::join(&base, "api/chat");
+        Ok(Self { client: transport::client()?, base, chat_url, settings })
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response, ModelError> {
+        let server = || address::shown(&self.base);
+        let response = request.send().await.map_err(|error| {
+            if error.is_connect() || error.is_timeout() {
+                ModelError::Unavailable(format!(
+                    "Ollama does not answer at {}. Start it with `ollama serve`, or set --model-url.",
+                    server()
+                ))
+            } else {
+                let server = server();
+                ModelError::Failed(format!("Ollama at {server} dropped the request. Check its log."))
+            }
+        })?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        Err(self.refusal(status, &transport::error_text(response).await))
+    }
+
+    fn refusal(&self, status: StatusCode, body: &str) -> ModelError {
+        let parsed: Value = serde_json::from_str(body).unwrap_or_default();
+        let said = parsed["error"].as_str().unwrap_or(body);
+        let model = &self.settings.name;
+        let unavailable = match status.as_u16() {
+            404 if parsed["error"].is_string() => {
+                format!("The model {model} is not installed. Run `ollama pull {model}`.")
+            }
+            400 if said.contains("does not support tools") => return self.no_tools(),
+            400 if said.contains("does not support thinking") => {
+                format!("The model {model} cannot think. Set model.think to false.")
+            }
+            400 if said.contains("does not support") => {
+                format!("The model {model} cannot chat. Choose a chat model with --model.")
+            }
+            400 if said.contains("context") => return ModelError::ContextFull,
+            401 | 403 | 404 => format!(
+                "The server at {} answered {status}. Check that --model-url points at Ollama.",
+                address::shown(&self.base)
+            ),
+            429 | 503 => format!("Ollama is busy ({said}). Try again shortly."),
+            _ => return wire::server_error(&format!("{status}: {said}")),
+        };
+        ModelError::Unavailable(unavailable)
+    }
+
+    fn no_tools(&self) -> ModelError {
+        ModelError::Unavailable(format!(
+            "The model {} does not support tools natively. Use --tool-mode constrained, or another model.",
+            self.settings.name
+        ))
+    }
+}
+
+#[async_trait]
+impl ChatModel for Ollama {
+    async fn chat(&self, request: &ChatRequest<'_>) -> Result<ChunkStream, ModelError> {
+        let body = transport::body(&wire::request(&self.settings, request))?;
+        let post = self.client.post(self.chat_url.clone());
+        let response = self.send(post.header(header::CONTENT_TYPE, "application/json").body(body));
+        let chunks = transport::lines(response.await?)
+            .and_then(|line| std::future::ready(wire::chunks(&line)))
+            .map_ok(|chunks| stream::iter(chunks).map(Ok))
+            .try_flatten();
+        Ok(chunks.boxed())
+    }
+
+    async fn check(&self, needs_native_tools: bool) -> Result<(), ModelError> {
+        let show = self.client.post(address::join(&self.base, "api/show"));
+        let show =
+            show.json(&json!({"model": self.settings.name})).timeout(transport::CHECK_TIMEOUT);
+        let details: Value = self.send(show).await?.json().await.unwrap_or_default();
+        // Old servers do not list capabilities.
+        let lacks = |capability: &str| {
+            details["capabilities"].as_array().is_some_and(|all| !all.contains(&json!(capability)))
+        };
+        if lacks("completion") {
+            return Err(self.refusal(StatusCode::BAD_REQUEST, "does not support chat"));
+        }
+        if needs_native_tools && lacks("tools") {
+            return Err(self.no_tools());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! The stored record of every question.
+
+mod lease;
+mod record;
+mod store;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use record::*;
+pub use store::{RunFilter, RunPage, RunStore};

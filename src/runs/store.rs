@@ -1,0 +1,187 @@
+//! Saving and finding runs.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::AssertSqlSafe;
+
+use super::writer::{Writer, search_key};
+use super::{Feedback, Run, RunStatus, lease, new_id};
+use crate::db::{Database, DbError};
+
+const DEFAULT_PAGE: u32 = 50;
+const LARGEST_PAGE: u32 = 200;
+
+const SELECT: &str = "SELECT status, record,
+    COALESCE((SELECT record FROM feedback WHERE run_id = runs.id), 'null') FROM runs";
+
+type Row = (String, String, String);
+
+#[derive(Clone)]
+pub struct RunStore {
+    database: Database,
+    writer: Writer,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RunFilter {
+    /// Runs that called this tool.
+    pub tool: Option<String>,
+    pub status: Option<RunStatus>,
+    pub thread_id: Option<String>,
+    /// Runs with a decision whose stated or measured confidence is at most this.
+    pub max_confidence: Option<f64>,
+    /// Text in the question or the answer.
+    pub q: Option<String>,
+    /// Runs with, or without, a rejected call.
+    pub rejected: Option<bool>,
+    /// Runs with, or without, feedback.
+    pub marked: Option<bool>,
+    /// The `next` of the page before.
+    #[serde(alias = "next")]
+    pub cursor: Option<String>,
+    /// Runs on a page: 50 unless set, and 200 at most.
+    pub limit: Option<u32>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct RunPage {
+    pub items: Vec<Run>,
+    /// Pass it as `cursor` for older runs. Null on the last page.
+    pub next: Option<String>,
+}
+
+impl RunStore {
+    /// Opens the store as a new owner of runs, and marks those whose owner has died.
+    pub async fn open(database: Database) -> Result<Self, DbError> {
+        let owner = new_id();
+        lease::hold(database.clone(), owner.clone()).await?;
+        Ok(Self { writer: Writer::start(database.clone(), owner), database })
+    }
+
+    /// Stores a run's progress within a moment, without waiting for it.
+    pub fn save_progress(&self, run: &Run) {
+        self.writer.write_soon(Arc::new(run.clone()));
+    }
+
+    /// Returns once the run would survive the death of this process.
+    pub async fn save(&self, run: Arc<Run>) -> Result<(), DbError> {
+        self.writer.write(run).await
+    }
+
+    pub async fn save_setup(&self, id: &str, setup: &Value) -> Result<(), DbError> {
+        sqlx::query("INSERT INTO setups (id, record) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING")
+            .bind(id)
+            .bind(setup.to_string())
+            .execute(self.database.writer())
+            .await?;
+        Ok(())
+    }
+
+    /// Replaces a run's feedback. False where there is no such run.
+    pub async fn save_feedback(&self, id: &str, feedback: &Feedback) -> Result<bool, DbError> {
+        let sql = "INSERT INTO feedback (run_id, record) SELECT id, $2 FROM runs WHERE id = $1
+                   ON CONFLICT (run_id) DO UPDATE SET record = excluded.record";
+        let query = sqlx::query(sql).bind(search_key(id)).bind(serde_json::to_string(feedback)?);
+        Ok(query.execute(self.database.writer()).await?.rows_affected() > 0)
+    }
+
+    /// One run, with its setup.
+    pub async fn get(&self, id: &str) -> Result<Option<Run>, DbError> {
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE id = $1")));
+        let Some(row) = query.bind(search_key(id)).fetch_optional(self.database.reader()).await?
+        else {
+            return Ok(None);
+        };
+        let mut run = decode(row)?;
+        let setup: Option<String> = sqlx::query_scalar("SELECT record FROM setups WHERE id = $1")
+            .bind(run.setup_id.as_str())
+            .fetch_optional(self.database.reader())
+            .await?;
+        run.setup = setup.as_deref().map(serde_json::from_str).transpose()?;
+        Ok(Some(run))
+    }
+
+    /// Runs that match, newest first.
+    pub async fn list(&self, filter: &RunFilter) -> Result<RunPage, DbError> {
+        let limit = filter.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE) as usize;
+        let (conditions, values) = conditions(filter);
+        let sql = format!("{SELECT} WHERE {conditions} ORDER BY id DESC LIMIT {}", limit + 1);
+        let mut query = sqlx::query_as::<_, Row>(AssertSqlSafe(sql));
+        for value in values {
+            query = query.bind(value);
+        }
+        let rows = query.fetch_all(self.database.reader()).await?;
+        let more = rows.len() > limit;
+        let items: Vec<Run> = rows.into_iter().take(limit).map(decode).collect::<Result<_, _>>()?;
+        let next = items.last().filter(|_| more).map(|run| run.id.clone());
+        Ok(RunPage { items, next })
+    }
+
+    /// The latest answered runs of a thread before the run `before`, oldest first.
+    pub async fn history(
+        &self,
+        thread: &str,
+        before: &str,
+        most: u32,
+    ) -> Result<Vec<Run>, DbError> {
+        let filter = RunFilter {
+            thread_id: Some(thread.to_owned()),
+            status: Some(RunStatus::Completed),
+            cursor: Some(before.to_owned()),
+            limit: Some(most),
+            ..RunFilter::default()
+        };
+        Ok(self.list(&filter).await?.items.into_iter().take(most as usize).rev().collect())
+    }
+}
+
+/// The SQL condition for a filter, and the texts to bind to it.
+fn conditions(filter: &RunFilter) -> (String, Vec<String>) {
+    let containing = |text: &str| {
+        let literal = search_key(text).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        format!("%{literal}%")
+    };
+    let storable = |text: &str| text.replace('\0', " ");
+    let bound = [
+        ("tools LIKE ? ESCAPE '!'", given(&filter.tool).map(|t| containing(&format!(",{t},")))),
+        ("search LIKE ? ESCAPE '!'", given(&filter.q).map(containing)),
+        ("thread_id = ?", given(&filter.thread_id).map(storable)),
+        ("id < ?", given(&filter.cursor).map(storable)),
+    ];
+    let (mut clauses, mut values) = (vec!["TRUE".to_owned()], Vec::new());
+    for (clause, value) in bound {
+        if let Some(value) = value {
+            values.push(value);
+            clauses.push(clause.replace('?', &format!("${}", values.len())));
+        }
+    }
+    clauses.extend(filter.status.map(|status| match status {
+        RunStatus::Completed => "status = 'completed'".to_owned(),
+        other => format!("status <> 'completed' AND status = '{}'", other.as_str()),
+    }));
+    clauses.extend(filter.max_confidence.map(|most| match most {
+        0.0.. => format!("min_confidence <= {:e}", most.clamp(1e-12, 1.0)),
+        _ => "FALSE".to_owned(),
+    }));
+    clauses.extend(filter.rejected.map(|rejected| format!("rejected = {}", u8::from(rejected))));
+    clauses.extend(filter.marked.map(|marked| {
+        format!("id {} (SELECT run_id FROM feedback)", if marked { "IN" } else { "NOT IN" })
+    }));
+    (clauses.join(" AND "), values)
+}
+
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().filter(|text| !text.is_empty())
+}
+
+fn decode((status, record, feedback): Row) -> Result<Run, DbError> {
+    let mut run: Run = serde_json::from_str(&record)?;
+    // An interrupted run's owner never got to say so in the record.
+    run.status = serde_json::from_value(Value::String(status))?;
+    run.feedback = serde_json::from_str(&feedback)?;
+    Ok(run)
+}
