@@ -1,13 +1,57 @@
 //! The inventory's totals, products and movements.
 
-use axum::Router;
-use axum::http::StatusCode;
+use axum::body::Body;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::routing::{get, post};
+use axum::{Json, Router};
 
+use super::body::{self, SMALL_BODY};
 use super::problem::Problem;
-use crate::inventory::{Inventory, InventoryError};
+use crate::inventory::{
+    Inventory, InventoryError, Movement, ProductPage, ProductQuery, Receipt, Summary,
+};
 
-pub fn routes(_inventory: Inventory) -> Router {
+const LONGEST_KEY: usize = 255;
+
+pub fn routes(inventory: Inventory) -> Router {
     Router::new()
+        .route("/api/inventory/summary", get(summary))
+        .route("/api/inventory/products", get(products))
+        .route("/api/inventory/movements", post(record))
+        .with_state(inventory)
+}
+
+async fn summary(State(inventory): State<Inventory>) -> Result<Json<Summary>, Problem> {
+    Ok(Json(inventory.summary().await?))
+}
+
+async fn products(
+    State(inventory): State<Inventory>,
+    query: Result<Query<ProductQuery>, QueryRejection>,
+) -> Result<Json<ProductPage>, Problem> {
+    Ok(Json(inventory.products(query?.0).await?))
+}
+
+async fn record(
+    State(inventory): State<Inventory>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<(StatusCode, Json<Receipt>), Problem> {
+    let movement: Movement = body::json(body, SMALL_BODY).await?;
+    let receipt = inventory.record(movement, idempotency_key(&headers)?).await?;
+    Ok((StatusCode::CREATED, Json(receipt)))
+}
+
+fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>, Problem> {
+    let Some(value) = headers.get("idempotency-key") else { return Ok(None) };
+    match value.to_str() {
+        Ok(key) if (1..=LONGEST_KEY).contains(&key.len()) => Ok(Some(key)),
+        _ => Err(Problem::bad_request(format!(
+            "Idempotency-Key must be 1 to {LONGEST_KEY} ASCII characters, such as a UUID."
+        ))),
+    }
 }
 
 impl From<InventoryError> for Problem {

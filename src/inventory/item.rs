@@ -1,0 +1,144 @@
+//! A product and its stock, as stored.
+
+use std::ops::Not;
+
+use chrono::{DateTime, Local, NaiveDate};
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use super::keys;
+
+/// The largest quantity, cost or price. Sums of their products then stay far from overflow.
+pub const LARGEST_FIGURE: i64 = 1_000_000_000_000;
+pub const LONGEST_LABEL: usize = 200;
+pub const MOST_LOCATIONS: usize = 10_000;
+
+const ID_PREFIX: &str = "itm_";
+
+/// `None` is "not said", never zero.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Item {
+    pub id: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sku: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub barcodes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supplier: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub currency: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub price: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reorder_point: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reorder_quantity: Option<Decimal>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub discontinued: bool,
+    /// One for each location. An archived item has none.
+    pub levels: Vec<Level>,
+    /// The net change on hand made by the latest import and the movements since.
+    #[serde(skip_serializing_if = "Decimal::is_zero")]
+    pub change: Decimal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_date: Option<NaiveDate>,
+    /// In Unix seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_at: Option<i64>,
+    /// The import that last changed a figure, in Unix seconds.
+    pub imported_at: i64,
+}
+
+/// An item's stock at one location.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Level {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bin: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_hand: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub available: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub committed: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incoming: Option<Decimal>,
+    /// Set only where it may differ from the item's, as is `cost`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reorder_point: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Decimal>,
+    #[serde(skip_serializing_if = "Decimal::is_zero")]
+    pub change: Decimal,
+}
+
+/// Where an item's "last updated" comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UpdateSource {
+    File,
+    Movement,
+    Import,
+}
+
+impl Item {
+    pub fn public_id(&self) -> String {
+        public_id(self.id)
+    }
+
+    pub fn is_public_id(text: &str) -> bool {
+        text.starts_with(ID_PREFIX)
+    }
+
+    /// Its name or, in a file without names, its code.
+    pub fn title(&self) -> &str {
+        let code = self.sku.as_ref().or(self.barcodes.first()).or(self.source_id.as_ref());
+        self.name.as_ref().or(code).map_or("Unnamed product", String::as_str)
+    }
+
+    pub fn is_archived(&self) -> bool {
+        self.levels.is_empty()
+    }
+
+    pub fn level(&self, place: &str) -> Option<&Level> {
+        self.levels.iter().find(|level| level.place() == place)
+    }
+
+    pub fn last_update(&self) -> (NaiveDate, UpdateSource) {
+        match (self.file_date, self.moved_at.map(local_date)) {
+            (Some(file), Some(moved)) if file > moved => (file, UpdateSource::File),
+            (_, Some(moved)) => (moved, UpdateSource::Movement),
+            (Some(file), None) => (file, UpdateSource::File),
+            (None, None) => (local_date(self.imported_at), UpdateSource::Import),
+        }
+    }
+}
+
+impl Level {
+    /// The key of its location, which is empty where the file named none.
+    pub fn place(&self) -> String {
+        keys::label(self.location.as_deref())
+    }
+}
+
+pub fn public_id(id: i64) -> String {
+    format!("{ID_PREFIX}{id:x}")
+}
+
+pub fn local_date(unix_seconds: i64) -> NaiveDate {
+    let moment = DateTime::from_timestamp(unix_seconds, 0).unwrap_or_default();
+    moment.with_timezone(&Local).date_naive()
+}

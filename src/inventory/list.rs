@@ -1,0 +1,224 @@
+//! Lists of products: filtered, sorted and paged.
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
+use sqlx::AnyConnection;
+
+use super::item::{Item, LONGEST_LABEL};
+use super::store::imports::{self, Import};
+use super::store::items::{self, Scan};
+use super::view::Product;
+use super::{Inventory, InventoryError, Result, keys, search};
+use crate::text::shorten;
+
+const DEFAULT_PAGE: u32 = 50;
+const LARGEST_PAGE: u32 = 1000;
+const LONGEST_FILTER: usize = 2 * LONGEST_LABEL;
+const MOST_NAMED_CHOICES: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StatusFilter {
+    OutOfStock,
+    LowStock,
+    InStock,
+    Untracked,
+    Negative,
+    OnOrder,
+    Changed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    Most,
+    Least,
+    Value,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ProductQuery {
+    /// A SKU, a barcode, or words of a name, category or supplier.
+    #[serde(deserialize_with = "blank_as_none")]
+    pub q: Option<String>,
+    #[serde(deserialize_with = "blank_as_none")]
+    pub status: Option<StatusFilter>,
+    /// Only products at this location, with its figures.
+    #[serde(deserialize_with = "blank_as_none")]
+    pub location: Option<String>,
+    /// Only products with less than this available.
+    #[serde(deserialize_with = "blank_as_none")]
+    pub below: Option<Decimal>,
+    /// By SKU, unless given.
+    #[serde(deserialize_with = "blank_as_none")]
+    pub sort: Option<Sort>,
+    /// 50 unless given, and at most 1,000.
+    pub limit: Option<u32>,
+    pub offset: u32,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ProductPage {
+    pub items: Vec<Product>,
+    /// How many products match in all.
+    pub total: u64,
+    pub shown: usize,
+    /// The offset of the next page, if there is one.
+    pub next: Option<u64>,
+}
+
+/// Reads an optional argument that arrives as text. Forms and models send "" for "none".
+pub(super) fn blank_as_none<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let text = Option::<String>::deserialize(deserializer)?;
+    let text = text.and_then(|text| keys::tidy(text, LONGEST_FILTER));
+    text.map(|text| T::deserialize(text.into_deserializer())).transpose()
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Filter<'a> {
+    pub search: Option<&'a str>,
+    pub status: Option<StatusFilter>,
+    pub place: Option<&'a str>,
+    pub below: Option<Decimal>,
+    pub sort: Option<Sort>,
+    pub needs_ordering: bool,
+    pub offset: u32,
+    pub limit: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Listing {
+    pub items: Vec<Item>,
+    pub total: u64,
+    /// How many the search alone finds, if there was one.
+    pub searched: Option<usize>,
+    pub respelling: Option<String>,
+    /// What a sort by value goes by.
+    pub basis: &'static str,
+}
+
+impl Inventory {
+    pub async fn products(&self, query: ProductQuery) -> Result<ProductPage> {
+        let mut tx = self.database.begin_read().await?;
+        let import = imports::live(&mut tx).await?;
+        let mut place = None;
+        if let Some(location) = &query.location {
+            let found = search::by_location(&mut tx, import.generation, location).await?;
+            let unknown =
+                |names: Vec<String>| InventoryError::Invalid(which_location(location, &names));
+            place = Some(found.map_err(unknown)?.key);
+        }
+        let filter = Filter {
+            search: query.q.as_deref(),
+            status: query.status,
+            place: place.as_deref(),
+            below: query.below,
+            sort: query.sort,
+            needs_ordering: false,
+            offset: query.offset,
+            limit: query.limit.unwrap_or(DEFAULT_PAGE).min(LARGEST_PAGE),
+        };
+        let Listing { items, total, .. } = self.list(&mut tx, &import, &filter).await?;
+        let end = u64::from(query.offset) + items.len() as u64;
+        Ok(ProductPage {
+            items: items
+                .iter()
+                .map(|item| Product::new(item, filter.place, self.settings))
+                .collect(),
+            total,
+            shown: items.len(),
+            next: (end < total).then_some(end),
+        })
+    }
+
+    pub(super) async fn list(
+        &self,
+        db: &mut AnyConnection,
+        import: &Import,
+        filter: &Filter<'_>,
+    ) -> Result<Listing> {
+        let Filter { place, offset, limit, .. } = *filter;
+        let summary = self.summary_of(db, import, place).await?;
+        let basis = summary.main_basis();
+        let selection = match filter.search {
+            Some(query) => Some(search::selection(db, import.generation, query).await?),
+            None => None,
+        };
+        let among = selection.as_ref().map(|selection| selection.positions.as_slice());
+        let scan = Scan { generation: import.generation, place, among, ..self.scan(filter, basis) };
+        // The search index and the totals answer the common cases without a scan.
+        let index_alone = among.filter(|_| place.is_none() && scan.conditions.is_empty());
+        let is_tallied = among.is_none() && filter.below.is_none() && !filter.needs_ordering;
+        let known_total = match filter.status {
+            _ if !is_tallied => index_alone.map(|positions| positions.len() as u64),
+            None => Some(summary.products),
+            Some(StatusFilter::OutOfStock) => Some(summary.out_of_stock),
+            Some(StatusFilter::LowStock) => Some(summary.low_stock),
+            Some(StatusFilter::InStock) => Some(summary.in_stock),
+            Some(StatusFilter::Untracked) => Some(summary.untracked),
+            Some(_) => None,
+        };
+        let positions = match index_alone.filter(|_| scan.order.is_none()) {
+            Some(all) => all.iter().skip(offset as usize).take(limit as usize).copied().collect(),
+            None if known_total == Some(0) => Vec::new(),
+            None => scan.page(db, offset, limit).await?,
+        };
+        let total = match known_total {
+            Some(total) => total,
+            None if offset == 0 && positions.len() < limit as usize => positions.len() as u64,
+            None => scan.count(db).await?,
+        };
+        let items = items::at(db, import.generation, &positions).await?;
+        Ok(Listing {
+            items: items.into_iter().map(|found| found.item).collect(),
+            total,
+            searched: among.map(<[_]>::len),
+            respelling: selection.and_then(|selection| selection.respelling),
+            basis,
+        })
+    }
+
+    /// The rules of `figures.rs`, over the columns of `stock_items`.
+    fn scan(&self, filter: &Filter, basis: &str) -> Scan<'static> {
+        let default = self.settings.default_reorder_point;
+        let point = format!("CASE WHEN reorder_point < 0 THEN {default} ELSE reorder_point END");
+        let mut scan = Scan::default();
+        scan.conditions.extend(filter.status.map(|status| match status {
+            StatusFilter::OutOfStock => "standing > 1 AND available <= 0".into(),
+            StatusFilter::LowStock => format!("available > 0 AND available <= {point}"),
+            StatusFilter::InStock => format!("available > {point}"),
+            StatusFilter::Untracked => "standing = 1".into(),
+            StatusFilter::Negative => "available < 0".into(),
+            StatusFilter::OnOrder => "projected > available".into(),
+            StatusFilter::Changed => "changed = 1".into(),
+        }));
+        if let Some(limit) = filter.below {
+            scan.available_below(limit);
+        }
+        scan.order = filter.sort.map(|sort| match sort {
+            Sort::Most => "standing = 1, available DESC".into(),
+            Sort::Least => "standing = 1, available".into(),
+            Sort::Value => format!("{basis}_value DESC"),
+        });
+        if filter.needs_ordering {
+            scan.conditions.push(format!("standing = 3 AND projected <= {point}"));
+            scan.order = Some("projected".into());
+        }
+        scan
+    }
+}
+
+pub(super) fn which_location(asked: &str, names: &[String]) -> String {
+    let asked = shorten(asked, 60);
+    if names.is_empty() {
+        return format!("The stock has no locations, so \"{asked}\" is not one. Leave it out.");
+    }
+    let shown: Vec<_> = names.iter().take(MOST_NAMED_CHOICES).map(|it| shorten(it, 60)).collect();
+    let rest = if names.len() > shown.len() { " and others" } else { "" };
+    format!("\"{asked}\" does not name one location. Choose from: {}{rest}.", shown.join(", "))
+}

@@ -1,0 +1,186 @@
+//! Finds the products and locations that people mean.
+
+mod codes;
+mod filler;
+mod names;
+mod places;
+mod spelling;
+
+use async_trait::async_trait;
+use sqlx::AnyConnection;
+
+pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku};
+pub use filler::means_everything;
+pub use places::{Place, by_location};
+
+use self::names::{Field, NameMatch};
+use super::item::Item;
+use super::store::imports;
+use super::store::items::{self, Position, Stored};
+use super::store::terms::{self, Hit, Term};
+use super::{Inventory, Result, keys};
+use crate::tool::{Lexicon, ToolError};
+
+const MOST_CANDIDATES: usize = 50;
+
+#[derive(Debug)]
+pub enum Found {
+    One(Box<Match>),
+    Several { first: Vec<Item>, total: usize },
+    Nothing,
+}
+
+#[derive(Debug)]
+pub struct Match {
+    pub item: Item,
+    /// It matches only once a word is spelled differently.
+    pub is_guess: bool,
+    /// How many longer names contain the one asked for.
+    pub longer_names: usize,
+}
+
+impl Found {
+    fn among(mut items: Vec<Stored>) -> Self {
+        let total = items.len();
+        if total > 1 {
+            let first = items.into_iter().take(MOST_CANDIDATES).map(|found| found.item).collect();
+            return Self::Several { first, total };
+        }
+        items.pop().map_or(Self::Nothing, |Stored { item, .. }| {
+            Self::One(Box::new(Match { item, is_guess: false, longer_names: 0 }))
+        })
+    }
+}
+
+impl Inventory {
+    /// A SKU takes a single statement.
+    pub(super) async fn find(&self, query: &str) -> Result<Found> {
+        let with_sku = by_sku(&mut *self.database.reader().acquire().await?, query).await?;
+        if !with_sku.is_empty() {
+            return Ok(Found::among(with_sku));
+        }
+        let mut tx = self.database.begin_read().await?;
+        let generation = imports::live(&mut tx).await?.generation;
+        product(&mut tx, generation, query).await
+    }
+}
+
+/// Tries the surest reading of the query first, and a corrected spelling last.
+pub async fn product(db: &mut AnyConnection, generation: i64, query: &str) -> Result<Found> {
+    let with_code = codes::by_any_code(db, generation, query).await?;
+    if !with_code.is_empty() {
+        return Ok(Found::among(with_code));
+    }
+    let readings = filler::readings(query);
+    let mut named = names::matching(db, generation, &readings[..1], Field::Name).await?;
+    if named.whole.is_empty() {
+        let with_code = codes::by_any_code(db, generation, &filler::bare_code(query)).await?;
+        if !with_code.is_empty() {
+            return Ok(Found::among(with_code));
+        }
+    }
+    if named.hits.is_empty() {
+        named = names::matching(db, generation, &readings[1..], Field::Name).await?;
+    }
+    if named.hits.is_empty() {
+        let with_code = codes::by_code_and_name(db, generation, query).await?;
+        if !with_code.is_empty() {
+            return Ok(Found::among(with_code));
+        }
+    }
+    for field in [Field::NameOrGroup, Field::FormerName] {
+        if named.hits.is_empty() {
+            named = names::matching(db, generation, &readings, field).await?;
+        }
+    }
+    if named.hits.is_empty() {
+        named = names::respelled(db, generation, &readings).await?;
+    }
+    choose(db, generation, query, named).await
+}
+
+/// A full name wins over names that merely contain it.
+async fn choose(
+    db: &mut AnyConnection,
+    generation: i64,
+    query: &str,
+    named: NameMatch,
+) -> Result<Found> {
+    let NameMatch { hits, whole, respelling } = named;
+    let candidates = if whole.is_empty() { &hits } else { &whole };
+    let positions: Vec<_> =
+        candidates.iter().take(MOST_CANDIDATES).map(|it| it.position()).collect();
+    let mut items = items::at(db, generation, &positions).await?;
+    let mut total = candidates.len();
+    if total <= MOST_CANDIDATES {
+        let (spelling, words) = (query.to_lowercase(), keys::words(query));
+        prefer(&mut items, |item| item.title().to_lowercase() == spelling);
+        prefer(&mut items, |item| keys::words(item.title()) == words);
+        total = items.len();
+    }
+    let mut found = Found::among(items);
+    match &mut found {
+        Found::One(only) => {
+            (only.is_guess, only.longer_names) = (respelling.is_some(), hits.len() - 1)
+        }
+        Found::Several { total: all, .. } => *all = total,
+        Found::Nothing => {}
+    }
+    Ok(found)
+}
+
+/// Keeps only the items that pass, if any do.
+fn prefer(items: &mut Vec<Stored>, passes: impl Fn(&Item) -> bool) {
+    if items.iter().any(|found| passes(&found.item)) {
+        items.retain(|found| passes(&found.item));
+    }
+}
+
+/// Every live item that a search finds.
+#[derive(Debug, Default)]
+pub struct Selection {
+    pub positions: Vec<Position>,
+    /// What was searched for instead, where nothing matched as typed.
+    pub respelling: Option<String>,
+}
+
+/// By code, or by words of the name, category and supplier.
+pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> Result<Selection> {
+    let readings = filler::readings(query);
+    let mut with_code = codes::by_any_code(db, generation, query).await?;
+    let mut named = names::matching(db, generation, &readings, Field::NameOrGroup).await?;
+    if with_code.is_empty() && named.hits.is_empty() {
+        with_code = codes::by_code_and_name(db, generation, query).await?;
+        if with_code.is_empty() {
+            named = names::respelled(db, generation, &readings).await?;
+        }
+    }
+    let mut positions: Vec<_> = named.hits.into_iter().map(Hit::position).collect();
+    for found in with_code.iter().filter(|found| !found.item.is_archived()) {
+        if let Err(index) = positions.binary_search(&found.position) {
+            positions.insert(index, found.position);
+        }
+    }
+    Ok(Selection { positions, respelling: named.respelling })
+}
+
+impl Inventory {
+    async fn words_in_names(&self, words: &[String]) -> Result<Vec<String>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut tx = self.database.begin_read().await?;
+        let generation = imports::live(&mut tx).await?.generation;
+        let terms: Vec<_> = words.iter().map(|word| vec![Term::NameWord(word)]).collect();
+        let hits = terms::hits(&mut tx, generation, &terms).await?;
+        let used = words.iter().zip(hits).filter(|(_, hits)| !hits.is_empty());
+        Ok(used.map(|(word, _)| word.clone()).collect())
+    }
+}
+
+#[async_trait]
+impl Lexicon for Inventory {
+    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError> {
+        Ok(self.words_in_names(words).await?)
+    }
+}

@@ -1,0 +1,240 @@
+//! `listProducts`: the products that pass some filters, with their true total.
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::card::{self, Card, Table};
+use super::lookup::{self, PRODUCT_COLUMNS, Whereabouts};
+use super::wording::{self, Wording};
+use super::{CARD_ROWS, MOST_NAMED};
+use crate::inventory::figures::{Figures, Status};
+use crate::inventory::item::Item;
+use crate::inventory::list::{Filter, Listing, Sort, StatusFilter, blank_as_none};
+use crate::inventory::store::imports::{self, Import};
+use crate::inventory::view::{Product, plain};
+use crate::inventory::{Inventory, InventoryError};
+use crate::tool::{Tool, ToolError, ToolOutput};
+
+const LARGEST_LIMIT: i64 = 100;
+
+pub struct ListProducts(pub Inventory);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Args {
+    /// Only products in this state.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    status: Option<StatusFilter>,
+    /// Words of a name, or a category, or a supplier.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    search: Option<String>,
+    /// Only products with less than this quantity.
+    below: Option<f64>,
+    /// The location asked about.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    location: Option<String>,
+    /// Most stock first, least stock first, or highest value first.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    sort: Option<Sort>,
+    /// How many to list, as in "top 5".
+    limit: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    #[serde(flatten)]
+    product: Product,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Decimal>,
+}
+
+impl Tool for ListProducts {
+    const NAME: &'static str = "listProducts";
+    type Args = Args;
+
+    async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
+        let below = super::quantity(args.below, "below")?;
+        let limit = args.limit.filter(|limit| *limit > 0).map(|it| it.min(LARGEST_LIMIT) as u32);
+        let mut tx = self.0.database.begin_read().await.map_err(InventoryError::from)?;
+        let import = imports::live(&mut tx).await?;
+        let place = Whereabouts::find(&mut tx, import.generation, args.location.as_deref()).await?;
+        let filter = Filter {
+            search: lookup::narrowing(&args.search),
+            status: args.status,
+            place: place.key(),
+            below,
+            sort: args.sort,
+            limit: limit.unwrap_or(CARD_ROWS),
+            ..Filter::default()
+        };
+        let listing = self.0.list(&mut tx, &import, &filter).await?;
+        if let (Some(search), Some(0)) = (filter.search, listing.searched) {
+            return Err(lookup::nothing_matches(search));
+        }
+        Ok(Report { inventory: &self.0, import, filter, place: &place, listing }.output())
+    }
+}
+
+struct Report<'a> {
+    inventory: &'a Inventory,
+    import: Import,
+    filter: Filter<'a>,
+    place: &'a Whereabouts,
+    listing: Listing,
+}
+
+impl Report<'_> {
+    fn output(&self) -> ToolOutput {
+        let (Filter { search, status, below, sort, .. }, total) =
+            (&self.filter, self.listing.total);
+        let lines: Vec<_> = self.listing.items.iter().map(|item| self.line(item)).collect();
+        let mut whole = Wording::default();
+        let (title, note) = (self.heading(&mut whole), self.note(&mut whole));
+        let named = self.listing.items.iter().zip(&lines).take(MOST_NAMED);
+        let (entries, mut subjects): (Vec<_>, Vec<_>) =
+            named.map(|(item, line)| self.entry(item, line)).unzip();
+        let mut sentence = match total {
+            0 => format!("{title}."),
+            _ => format!(
+                "{title}{}: {}.",
+                self.order(),
+                wording::series(&entries, total, &mut whole)
+            ),
+        };
+        sentence.extend(note.iter().map(|note| format!(" {note}")));
+        subjects.push(whole);
+        let mut columns = PRODUCT_COLUMNS.to_vec();
+        columns.extend([card::number("value", "Value"), card::number("change", "Net change")]);
+        match status {
+            Some(StatusFilter::OnOrder) => columns.push(card::number("incoming", "Incoming")),
+            Some(StatusFilter::LowStock) => {
+                columns.push(card::number("reorderPoint", "Reorder point"))
+            }
+            _ => {}
+        }
+        let table = Table { note, ..Table::new(&title, &columns, &lines, total) };
+        let data = json!({
+            "items": lines,
+            "total": total,
+            "shown": lines.len(),
+            "filters": {
+                "status": status,
+                "search": search,
+                "below": below,
+                "location": self.place.name(),
+                "sort": sort,
+                "basis": (*sort == Some(Sort::Value)).then_some(self.listing.basis),
+            },
+        });
+        let output = ToolOutput::new(data, sentence + self.place.caveat());
+        output
+            .with_card(Card::Table(table))
+            .with_subjects(subjects.into_iter().map(|it| it.0).collect())
+    }
+
+    fn line(&self, item: &Item) -> Line {
+        let figures = Figures::within(item, self.filter.place);
+        let value =
+            if self.listing.basis == "cost" { figures.cost_value } else { figures.price_value };
+        let is_about_change = self.filter.status == Some(StatusFilter::Changed);
+        Line {
+            product: Product::new(item, self.filter.place, self.inventory.settings),
+            value: plain(value.filter(|_| self.filter.sort == Some(Sort::Value))),
+            change: plain(is_about_change.then_some(figures.change)),
+        }
+    }
+
+    /// "3 products matching "tee" are out of stock at Shop".
+    fn heading(&self, whole: &mut Wording) -> String {
+        let (filter, total) = (&self.filter, self.listing.total);
+        let (is, has) = if total == 1 { ("is", "has") } else { ("are", "have") };
+        let mut counted = |status: Status, text: &str| {
+            whole.number_at(status.key(), "count", total);
+            whole.label("status", status.key());
+            format!("{is} {text}")
+        };
+        let mut states = Vec::from_iter(filter.status.map(|status| match status {
+            StatusFilter::OutOfStock => counted(Status::OutOfStock, "out of stock"),
+            StatusFilter::LowStock => counted(Status::LowStock, "low on stock"),
+            StatusFilter::InStock => counted(Status::InStock, "in stock"),
+            StatusFilter::Untracked => counted(Status::Untracked, "untracked"),
+            StatusFilter::Negative => format!("{has} negative stock"),
+            StatusFilter::OnOrder => format!("{is} on order"),
+            StatusFilter::Changed => "changed in the latest import or since".to_owned(),
+        }));
+        states.extend(
+            filter.below.map(|limit| format!("{is} below {}", whole.number("limit", limit))),
+        );
+        let count = whole.products(total);
+        let count = if total == 0 { "No products".to_owned() } else { count };
+        let matching = lookup::matching(filter.search, self.listing.respelling.as_deref(), whole);
+        let at = self.place.at(whole);
+        if states.is_empty() {
+            return format!("There {is} {}{matching}{at}", count.to_lowercase());
+        }
+        format!("{count}{matching} {}{at}", states.join(" and "))
+    }
+
+    fn order(&self) -> String {
+        match self.filter.sort {
+            None => String::new(),
+            Some(Sort::Most) => ". Most stock first".to_owned(),
+            Some(Sort::Least) => ". Least stock first".to_owned(),
+            Some(Sort::Value) => format!(". Highest value at {} first", self.listing.basis),
+        }
+    }
+
+    fn note(&self, whole: &mut Wording) -> Option<String> {
+        match self.filter.status? {
+            StatusFilter::LowStock => {
+                let items = self.listing.items.iter();
+                let uses_default = items.clone().any(|item| item.reorder_point.is_none());
+                let default = uses_default.then(|| {
+                    let point = self.inventory.settings.default_reorder_point;
+                    format!(" ({} where none is set)", whole.number("reorderPoint", point))
+                });
+                Some(format!(
+                    "Low means at or below the reorder point{}.",
+                    default.unwrap_or_default()
+                ))
+            }
+            StatusFilter::Changed => {
+                let archived = (self.import.archived > 0).then(|| {
+                    format!(" The import also archived {}.", whole.products(self.import.archived))
+                });
+                Some(format!("These are net changes, not sales.{}", archived.unwrap_or_default()))
+            }
+            _ => None,
+        }
+    }
+
+    fn entry(&self, item: &Item, line: &Line) -> (String, Wording) {
+        let (mut words, place) = (Wording::about(item), self.place.name());
+        let figures = Figures::within(item, self.filter.place);
+        words.status(item, line.product.status, place);
+        figures.reorder_point.map(|point| words.number("reorderPoint", point));
+        let mut parts = vec![wording::name(item)];
+        if let Some(value) = line.value {
+            parts.push(format!("worth {}", words.money("value", value, item.currency.as_deref())));
+        }
+        parts.extend(line.change.map(|change| words.change(change)));
+        let stock = words.stock(item, &figures, place);
+        match (self.filter.status, figures.incoming) {
+            (Some(StatusFilter::OnOrder), Some(incoming)) => {
+                parts.push(format!("{} incoming", words.number("incoming", incoming)));
+            }
+            // The heading has said it.
+            (Some(StatusFilter::OutOfStock), _) if figures.available == Some(Decimal::ZERO) => {}
+            (Some(StatusFilter::Untracked), _) => {}
+            _ => parts.push(stock),
+        }
+        if item.discontinued {
+            parts.push("discontinued".to_owned());
+        }
+        (parts.join(", "), words)
+    }
+}

@@ -1,0 +1,168 @@
+//! From what the model wrote to a product or a location, or to a refusal that helps it try again.
+
+use serde_json::json;
+use sqlx::AnyConnection;
+
+use super::MOST_NAMED;
+use super::card::{self, Card, Column, Table};
+use super::wording::{self, Wording, short};
+use crate::inventory::figures::Figures;
+use crate::inventory::item::Item;
+use crate::inventory::list::which_location;
+use crate::inventory::search::{self, Found, MOST_SHARING_A_SKU, Match, Place};
+use crate::inventory::view::Product;
+use crate::inventory::{Inventory, StockSettings, keys};
+use crate::tool::{Subject, ToolError, ToolOutput};
+
+const LONGEST_QUERY: usize = 1000;
+
+pub const PRODUCT_COLUMNS: [Column; 5] = [
+    card::text("name", "Product"),
+    card::text("sku", "SKU"),
+    card::text("status", "Status"),
+    card::number("available", "Available"),
+    card::text("unit", "Unit"),
+];
+
+pub fn query(text: String) -> Option<String> {
+    keys::tidy(text, LONGEST_QUERY)
+}
+
+pub fn no_product_named() -> ToolError {
+    ToolError::refused("No product was named. Give a SKU, a barcode or a name.")
+}
+
+pub fn refuse(output: ToolOutput) -> ToolError {
+    ToolError::Refused(Box::new(output))
+}
+
+/// The one product that was asked about, and what to say before anything else about it.
+pub async fn one_product(
+    inventory: &Inventory,
+    asked: String,
+) -> Result<(Item, String), ToolError> {
+    let asked = query(asked).ok_or_else(no_product_named)?;
+    match inventory.find(&asked).await? {
+        Found::One(found) => {
+            let preface = preface(&found);
+            Ok((found.item, preface))
+        }
+        other => Err(refuse(miss(&asked, other, inventory.settings))),
+    }
+}
+
+pub fn preface(found: &Match) -> String {
+    if found.is_guess { "No exact match, so this is the closest name. " } else { "" }.to_owned()
+}
+
+/// Why a query gave no single product.
+pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
+    let Found::Several { first, total } = found else {
+        let sentence = format!("No product matches \"{}\".", short(asked));
+        let data = json!({ "error": sentence, "query": asked });
+        return ToolOutput::new(data, sentence).with_subjects(vec![Wording::named(asked).0]);
+    };
+    let mut whole = Wording::default();
+    let (mut entries, mut subjects) = (Vec::new(), Vec::new());
+    for item in first.iter().take(MOST_NAMED) {
+        let (mut words, figures) = (Wording::about(item), Figures::of(item));
+        words.status(item, figures.status(settings), None);
+        entries.push(format!("{}, {}", wording::name(item), words.stock(item, &figures, None)));
+        subjects.push(words.0);
+    }
+    let sentence = format!(
+        "{}{} match \"{}\": {}. Which one do you mean?",
+        if total == MOST_SHARING_A_SKU { "At least " } else { "" },
+        whole.products(total as u64),
+        whole.text("category", asked),
+        wording::series(&entries, total as u64, &mut whole),
+    );
+    subjects.push(whole.0);
+    let candidates: Vec<_> = first.iter().map(|item| Product::new(item, None, settings)).collect();
+    let table = Table::new("Which one do you mean?", &PRODUCT_COLUMNS, &candidates, total as u64);
+    let data = json!({
+        "error": "Several products match.",
+        "query": asked,
+        "candidates": candidates,
+        "total": total,
+        "shown": candidates.len(),
+    });
+    ToolOutput::new(data, sentence).with_card(Card::Table(table)).with_subjects(subjects)
+}
+
+/// The location that a tool was asked to look at.
+#[derive(Debug, Default)]
+pub struct Whereabouts {
+    place: Option<Place>,
+    /// One was asked for, but the stock has none.
+    is_moot: bool,
+}
+
+impl Whereabouts {
+    pub async fn find(
+        db: &mut AnyConnection,
+        generation: i64,
+        asked: Option<&str>,
+    ) -> Result<Self, ToolError> {
+        let Some(asked) = asked else { return Ok(Self::default()) };
+        let names = match search::by_location(db, generation, asked).await? {
+            Ok(place) => return Ok(Self { place: Some(place), is_moot: false }),
+            Err(_) if search::means_everything(asked) => return Ok(Self::default()),
+            Err(names) if names.is_empty() => return Ok(Self { place: None, is_moot: true }),
+            Err(names) => names,
+        };
+        let sentence = which_location(asked, &names);
+        let names = &names[..names.len().min(super::CARD_ROWS as usize)];
+        let mut words = Wording::default();
+        for name in names.iter().map(String::as_str).chain([asked]) {
+            words.text("location", name);
+        }
+        let data = json!({ "error": sentence, "locations": names });
+        Err(refuse(ToolOutput::new(data, sentence).with_subjects(vec![words.0])))
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        self.place.as_ref().map(|place| place.key.as_str())
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.place.as_ref().map(|place| place.name.as_str())
+    }
+
+    /// " at Warehouse", or nothing.
+    pub fn at(&self, words: &mut Wording) -> String {
+        self.name().map_or(String::new(), |name| format!(" at {}", words.text("location", name)))
+    }
+
+    /// What to say last.
+    pub fn caveat(&self) -> &'static str {
+        if self.is_moot {
+            " The stock file names no locations, so this covers everything."
+        } else {
+            ""
+        }
+    }
+}
+
+/// A search that is only a way of saying "all" is no search.
+pub fn narrowing(search: &Option<String>) -> Option<&str> {
+    search.as_deref().filter(|search| !search::means_everything(search))
+}
+
+/// ` matching "helmet"`, or nothing.
+pub fn matching(search: Option<&str>, respelling: Option<&str>, whole: &mut Wording) -> String {
+    match (search.map(|search| whole.text("category", search)), respelling) {
+        (Some(typed), Some(meant)) => {
+            format!(" matching \"{}\" (the closest to \"{typed}\")", whole.text("category", meant))
+        }
+        (Some(typed), None) => format!(" matching \"{typed}\""),
+        (None, _) => String::new(),
+    }
+}
+
+pub fn nothing_matches(search: &str) -> ToolError {
+    let sentence = format!("No product, category or supplier matches \"{}\".", short(search));
+    let data = json!({ "error": sentence, "query": search });
+    let subjects: Vec<Subject> = vec![Wording::named(search).0];
+    refuse(ToolOutput::new(data, sentence).with_subjects(subjects))
+}

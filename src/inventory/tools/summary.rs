@@ -1,0 +1,260 @@
+//! `getInventorySummary`: counts, quantities and value, in all or by group.
+
+use std::cmp::Reverse;
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::card::{self, Card, Column, Figure, Table};
+use super::lookup::Whereabouts;
+use super::wording::{self, Wording, short};
+use super::{CARD_ROWS, MOST_NAMED};
+use crate::inventory::figures::Status;
+use crate::inventory::item::local_date;
+use crate::inventory::list::blank_as_none;
+use crate::inventory::store::{imports, totals};
+use crate::inventory::summary::Freshness;
+use crate::inventory::tally::Dimension;
+use crate::inventory::{Inventory, InventoryError, Summary, Valuation};
+use crate::tool::{Tool, ToolError, ToolOutput};
+
+/// How many units or currencies a sentence keeps apart before it says "and more".
+const MOST_KINDS: usize = 4;
+
+const COLUMNS: [Column; 6] = [
+    card::text("name", "Name"),
+    card::number("products", "Products"),
+    card::number("onHand", "On hand"),
+    card::number("value", "Value"),
+    card::number("outOfStock", "Out of stock"),
+    card::number("lowStock", "Low"),
+];
+
+pub struct InventorySummary(pub Inventory);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Args {
+    /// What to break the totals down by, if asked.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    by: Option<Dimension>,
+    /// The location asked about.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    location: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Part {
+    name: Option<String>,
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+impl Tool for InventorySummary {
+    const NAME: &'static str = "getInventorySummary";
+    type Args = Args;
+
+    async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
+        let mut tx = self.0.database.begin_read().await.map_err(InventoryError::from)?;
+        let import = imports::live(&mut tx).await?;
+        let place = Whereabouts::find(&mut tx, import.generation, args.location.as_deref()).await?;
+        let summary = self.0.summary_of(&mut tx, &import, place.key()).await?;
+        let by = args.by.filter(|by| *by != Dimension::Location || place.key().is_none());
+        let mut parts = Vec::new();
+        if let Some(by) = by {
+            for tally in totals::breakdown(&mut tx, import.generation, by, place.key()).await? {
+                parts.push(Part {
+                    summary: Summary::new(&tally, self.0.settings),
+                    name: tally.name,
+                });
+            }
+        }
+        Ok(output(&summary, by, parts, &place))
+    }
+}
+
+fn output(
+    all: &Summary,
+    by: Option<Dimension>,
+    mut parts: Vec<Part>,
+    place: &Whereabouts,
+) -> ToolOutput {
+    let (basis, groups) = (all.main_basis(), parts.len() as u64);
+    parts.sort_by_key(|part| Reverse(part.summary.on_hand.first().map(|main| main.quantity)));
+    parts.truncate(CARD_ROWS as usize);
+    let (mut whole, mut subjects) = (Wording::default(), Vec::new());
+    let at = place.at(&mut whole);
+    let mut sentences = Vec::new();
+    match by.map(Dimension::key) {
+        Some(by) if parts.iter().all(|part| part.name.is_none()) => {
+            sentences.push(format!("The stock file gives no {by}, so there is no breakdown."));
+        }
+        Some(by) => {
+            let mut entries = Vec::new();
+            for part in parts.iter().take(MOST_NAMED) {
+                let name = part.name.clone().unwrap_or_else(|| format!("No {by}"));
+                let mut words = Wording::named(&name);
+                entries.push(format!(
+                    "{}, {}",
+                    short(&name),
+                    tell_part(&part.summary, basis, &mut words)
+                ));
+                subjects.push(words.0);
+            }
+            whole.number("count", groups);
+            sentences
+                .push(format!("By {by}{at}: {}.", wording::series(&entries, groups, &mut whole)));
+        }
+        None => {}
+    }
+    sentences.extend(tell_whole(all, &at, &mut whole));
+    subjects.push(whole.0);
+
+    let rows: Vec<_> = parts.iter().map(|part| row(part, basis)).collect();
+    let Table { columns, rows, .. } = Table::new("", &COLUMNS, &rows, groups);
+    let card = Card::Totals { title: format!("Stock{at}"), figures: figures(all), columns, rows };
+    let mut data = json!(all);
+    data["filters"] = json!({ "by": by, "location": place.name() });
+    if by.is_some() {
+        data["breakdown"] = json!({ "groups": parts, "total": groups, "shown": parts.len() });
+    }
+    let sentence = sentences.join(" ") + place.caveat();
+    ToolOutput::new(data, sentence).with_card(card).with_subjects(subjects)
+}
+
+fn tell_part(part: &Summary, basis: &str, words: &mut Wording) -> String {
+    let mut text = format!("{} in {}", quantities(part, words), words.products(part.products));
+    let values = part.value.iter().filter(|value| value.basis == basis).take(MOST_KINDS);
+    let values: Vec<_> = values.map(|value| amount(value, words)).collect();
+    if !values.is_empty() {
+        text += &format!(", worth {}", values.join(" and "));
+    }
+    text
+}
+
+fn tell_whole(all: &Summary, at: &str, words: &mut Wording) -> Vec<String> {
+    let is = |count: u64| if count == 1 { "is" } else { "are" };
+    let (products, on_hand) = (words.products(all.products), quantities(all, words));
+    let mut sentences =
+        vec![format!("There {} {products}{at}, with {on_hand} on hand.", is(all.products))];
+    let mut values: Vec<_> = all.value.iter().collect();
+    values.sort_by_key(|value| value.basis != all.main_basis());
+    let worth = |value: &Valuation| {
+        format!("{} at {} ({})", amount(value, words), value.basis, coverage(value, words))
+    };
+    let worth: Vec<_> = values.into_iter().take(MOST_KINDS).map(worth).collect();
+    sentences.push(match worth.is_empty() {
+        true => "Its value is unknown: no product with stock has a cost or a price.".to_owned(),
+        false => format!("The stock is worth {}.", worth.join(", and ")),
+    });
+    let mut count = |status: Status, count: u64| {
+        format!("{} {}", words.number_at(status.key(), "count", count), is(count))
+    };
+    count(Status::InStock, all.in_stock);
+    let (out, low) =
+        (count(Status::OutOfStock, all.out_of_stock), count(Status::LowStock, all.low_stock));
+    sentences.push(match all.untracked {
+        0 => format!("{out} out of stock and {low} low on stock."),
+        some => format!(
+            "{out} out of stock, {low} low on stock and {} untracked.",
+            count(Status::Untracked, some)
+        ),
+    });
+    sentences.extend(all.freshness.iter().map(|freshness| age(freshness, words)));
+    sentences
+}
+
+/// "120 units and 6.5 m": different units are never added.
+fn quantities(summary: &Summary, words: &mut Wording) -> String {
+    let mut amounts = Vec::new();
+    for total in summary.on_hand.iter().take(MOST_KINDS) {
+        let plain = if total.quantity == Decimal::ONE { "unit" } else { "units" };
+        let unit = total.unit.as_deref().unwrap_or(plain);
+        amounts.push(words.quantity("stock", total.quantity, Some(unit), None));
+    }
+    match summary.on_hand.len() {
+        0 => "no tracked stock".to_owned(),
+        kinds if kinds > MOST_KINDS => format!("{} and more in other units", amounts.join(", ")),
+        _ => amounts.join(" and "),
+    }
+}
+
+fn amount(value: &Valuation, words: &mut Wording) -> String {
+    words.money("value", value.amount, value.currency.as_deref())
+}
+
+fn coverage(value: &Valuation, words: &mut Wording) -> String {
+    let (covered, stocked) = (words.number("count", value.covered), words.products(value.stocked));
+    match value.covered == value.stocked {
+        true => "covering every product with stock".to_owned(),
+        false => format!("covering {covered} of the {stocked} with stock"),
+    }
+}
+
+fn age(freshness: &Freshness, words: &mut Wording) -> String {
+    let mut text = match freshness.import_id {
+        Some(_) => {
+            let imported = words.date(local_date(freshness.imported_at.timestamp()));
+            format!("The figures were imported on {imported}")
+        }
+        None => "The figures are sample data".to_owned(),
+    };
+    if let Some(newest) = freshness.newest_file_date {
+        text += &format!(", dated up to {}", words.date(newest));
+    }
+    if let Some(moved) = freshness.moved_at {
+        text += &format!(
+            ", and the latest movement was on {}",
+            words.date(local_date(moved.timestamp()))
+        );
+    }
+    text + "."
+}
+
+fn figures(all: &Summary) -> Vec<Figure> {
+    let figure = |label: &str, value: &dyn ToString, note: Option<String>| Figure {
+        label: label.to_owned(),
+        value: value.to_string(),
+        note,
+    };
+    let mut figures = vec![figure("Products", &all.products, None)];
+    for total in all.on_hand.iter().take(MOST_NAMED) {
+        let note = total.unit.as_ref().map_or(String::new(), |unit| format!("{unit}, "));
+        figures.push(figure("On hand", &total.quantity, Some(note + "net of negative stock")));
+    }
+    for value in all.value.iter().take(MOST_NAMED) {
+        let currency = value.currency.as_ref().map_or(String::new(), |it| format!(" ({it})"));
+        let label = format!("Value at {}{currency}", value.basis);
+        figures.push(figure(&label, &value.amount, Some(coverage(value, &mut Wording::default()))));
+    }
+    figures.push(figure("Out of stock", &all.out_of_stock, None));
+    figures.push(figure("Low stock", &all.low_stock, None));
+    figures
+}
+
+/// A cell is a plain decimal unless it has to keep units or currencies apart.
+fn row(Part { name, summary }: &Part, basis: &str) -> Value {
+    let on_hand = match summary.on_hand.as_slice() {
+        [only] if only.unit.is_none() => only.quantity.to_string(),
+        _ => quantities(summary, &mut Wording::default()),
+    };
+    let values: Vec<_> = summary.value.iter().filter(|value| value.basis == basis).collect();
+    let value = match values.as_slice() {
+        [] => None,
+        [only] if only.currency.is_none() => Some(only.amount.to_string()),
+        several => {
+            let amounts = several.iter().map(|value| amount(value, &mut Wording::default()));
+            Some(amounts.take(MOST_KINDS).collect::<Vec<_>>().join(" and "))
+        }
+    };
+    json!({
+        "name": name.as_deref().unwrap_or("(none)"),
+        "products": summary.products,
+        "onHand": on_hand,
+        "value": value,
+        "outOfStock": summary.out_of_stock,
+        "lowStock": summary.low_stock,
+    })
+}

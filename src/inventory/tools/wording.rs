@@ -1,0 +1,181 @@
+//! Puts figures into words. Whatever is worded is also noted as a fact, so the two cannot differ.
+
+use chrono::NaiveDate;
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use crate::inventory::figures::{Figures, Status};
+use crate::inventory::item::Item;
+use crate::text::shorten;
+use crate::tool::{FactValue, Subject};
+
+const LONGEST_NAME: usize = 60;
+
+/// Words about one subject.
+#[derive(Default)]
+pub struct Wording(pub Subject);
+
+impl Wording {
+    pub fn named(name: &str) -> Self {
+        Self::with_names(name, [])
+    }
+
+    pub fn about(item: &Item) -> Self {
+        Self::with_names(item.title(), item.sku.iter().chain(&item.barcodes))
+    }
+
+    fn with_names<'a>(name: &str, codes: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut names = vec![name.to_owned()];
+        names.extend(codes.into_iter().cloned());
+        let cut: Vec<_> =
+            names.iter().map(|it| short(it)).filter(|it| !names.contains(it)).collect();
+        names.extend(cut);
+        names.dedup();
+        Self(Subject::named(names))
+    }
+
+    pub fn number(&mut self, kind: &'static str, number: impl Into<Decimal>) -> String {
+        let number = number.into().normalize();
+        self.0.add(kind, FactValue::Number(number));
+        grouped(number)
+    }
+
+    pub fn number_at(
+        &mut self,
+        place: &str,
+        kind: &'static str,
+        number: impl Into<Decimal>,
+    ) -> String {
+        let number = number.into().normalize();
+        self.0.add_at(place, kind, FactValue::Number(number));
+        grouped(number)
+    }
+
+    /// "1 product", "2 products".
+    pub fn products(&mut self, count: u64) -> String {
+        format!("{} product{}", self.number("count", count), if count == 1 { "" } else { "s" })
+    }
+
+    /// A number with its unit, and with the location that it holds for.
+    pub fn quantity(
+        &mut self,
+        kind: &'static str,
+        number: Decimal,
+        unit: Option<&str>,
+        place: Option<&str>,
+    ) -> String {
+        let number = match place {
+            Some(place) => self.number_at(place, kind, number),
+            None => self.number(kind, number),
+        };
+        match unit {
+            // A unit such as "12 - 550 ml bottles" would run into the number.
+            Some(unit) if unit.starts_with(|c: char| c.is_ascii_digit()) => {
+                format!("{number} (each {})", self.text("unit", unit))
+            }
+            Some(unit) => format!("{number} {}", self.text("unit", unit)),
+            None => number,
+        }
+    }
+
+    /// "+3" or "-3".
+    pub fn change(&mut self, by: Decimal) -> String {
+        self.number("change", by.abs());
+        format!("{}{}", if by > Decimal::ZERO { "+" } else { "" }, self.number("change", by))
+    }
+
+    pub fn money(&mut self, kind: &'static str, exact: Decimal, currency: Option<&str>) -> String {
+        // A screw can cost a fraction of a cent.
+        let decimals = if kind == "value" { 2 } else { 4 };
+        let rounded =
+            exact.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
+        let mut amount = rounded.normalize();
+        amount.rescale(amount.scale().max(2));
+        self.0.add(kind, FactValue::Money(amount));
+        if amount != exact {
+            self.0.add(kind, FactValue::Money(exact));
+        }
+        match currency.map(|currency| self.text("currency", currency)) {
+            Some(code) if code.ends_with(char::is_alphabetic) => {
+                format!("{code} {}", grouped(amount))
+            }
+            symbol => format!("{}{}", symbol.unwrap_or_default(), grouped(amount)),
+        }
+    }
+
+    pub fn date(&mut self, date: NaiveDate) -> String {
+        self.0.add("updated", FactValue::Date(date));
+        date.format("%-d %B %Y").to_string()
+    }
+
+    pub fn text(&mut self, kind: &'static str, text: &str) -> String {
+        let said = short(text);
+        self.0.add(kind, FactValue::Text(text.to_owned()));
+        if said != text {
+            self.0.add(kind, FactValue::Text(said.clone()));
+        }
+        said
+    }
+
+    pub fn label(&mut self, kind: &'static str, label: &'static str) {
+        self.0.add(kind, FactValue::Label(label));
+    }
+
+    pub fn status(&mut self, item: &Item, status: Status, place: Option<&str>) -> &'static str {
+        match place {
+            Some(place) => self.0.add_at(place, "status", FactValue::Label(status.key())),
+            None => self.label("status", status.key()),
+        }
+        if item.discontinued {
+            self.label("status", "discontinued");
+        }
+        status.title()
+    }
+
+    /// What is available, as an entry of a list: "4 left".
+    pub fn stock(&mut self, item: &Item, figures: &Figures, place: Option<&str>) -> String {
+        let Some(available) = figures.available else {
+            return if item.is_archived() { "archived" } else { "not tracked" }.to_owned();
+        };
+        let amount = self.quantity("stock", available, item.unit.as_deref(), place);
+        format!(
+            "{amount} {}",
+            if figures.on_hand == figures.available { "left" } else { "available" }
+        )
+    }
+}
+
+pub fn short(text: &str) -> String {
+    shorten(text, LONGEST_NAME).into_owned()
+}
+
+/// "Wireless Mouse (PRD002)".
+pub fn name(item: &Item) -> String {
+    match &item.sku {
+        Some(sku) if sku != item.title() => format!("{} ({})", short(item.title()), short(sku)),
+        _ => short(item.title()),
+    }
+}
+
+/// Entries one after another, and how many of the total they leave out.
+pub fn series(entries: &[String], total: u64, whole: &mut Wording) -> String {
+    let (list, shown) = (entries.join("; "), entries.len() as u64);
+    whole.number("count", shown);
+    match total.saturating_sub(shown) {
+        0 => list,
+        rest => format!("{list}; and {} more", whole.number("count", rest)),
+    }
+}
+
+/// With commas between thousands, from five digits up.
+fn grouped(number: Decimal) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    let mut end = text.find('.').unwrap_or(text.len());
+    if end - first_digit > 4 {
+        while end > first_digit + 3 {
+            end -= 3;
+            text.insert(end, ',');
+        }
+    }
+    text
+}
