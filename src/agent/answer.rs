@@ -3,7 +3,7 @@
 use super::grounding::Checker;
 use super::session::Session;
 use super::{Event, markers};
-use crate::runs::{GroundingStatus, Limit, Placement};
+use crate::runs::{Grounding, GroundingStatus, Limit, Placement};
 
 /// The model's prose of one turn.
 #[derive(Default)]
@@ -50,6 +50,9 @@ impl Session<'_> {
         self.draft = Draft::default();
         self.run.response.clear();
         self.run.placements.clear();
+        if self.run.grounding.status == GroundingStatus::Replaced {
+            self.run.grounding = Grounding::default();
+        }
     }
 
     async fn place_card(&mut self, number: usize) {

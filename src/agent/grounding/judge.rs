@@ -205,7 +205,11 @@ impl Judge<'_> {
                     || (counted && self.evidence.all().any(|k| k.has_label(&label.name)))
             }
         };
-        of_subjects || (of_whole && ties::of(self.sentence, claim).is_empty())
+        // The names under a heading are checked as they come.
+        let heads_a_list = self.sentence.is_heading()
+            && !negated
+            && self.evidence.named.iter().any(|known| known.has_label(&label.name));
+        of_subjects || ((of_whole || heads_a_list) && ties::of(self.sentence, claim).is_empty())
     }
 
     fn fits_heading(&self, subjects: &[usize]) -> bool {

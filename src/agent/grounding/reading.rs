@@ -66,6 +66,10 @@ impl<'a> Sentence<'a> {
         sentence
     }
 
+    pub fn is_heading(&self) -> bool {
+        self.tokens.last().is_some_and(|token| token.key == ":")
+    }
+
     pub fn key_at(&self, token: usize) -> &str {
         self.tokens.get(token).map_or("", |token| &token.key)
     }

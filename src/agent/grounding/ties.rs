@@ -21,7 +21,7 @@ impl Carried {
         if let Some(subjects) = last_mention {
             self.subjects = subjects.to_vec();
         }
-        if sentence.tokens.last().is_some_and(|token| token.key == ":") {
+        if sentence.is_heading() {
             let labels: Vec<_> = sentence.items.iter().filter_map(label).collect();
             self.heading = labels.first().copied().filter(|_| labels.len() == 1);
         } else if last_mention.is_none() {
