@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Starts the product as a newcomer does, on real Ollama and the small model, and checks its answers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scratch=$(mktemp -d)
+free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
+address=127.0.0.1:$(free_port)
+OLLAMA_HOST=127.0.0.1:$(free_port)
+export OLLAMA_HOST AGENT_HOME=${AGENT_HOME:-$PWD/target/agent-home} DATABASE_URL=sqlite://$scratch/inventory.db
+agent=${CARGO_TARGET_DIR:-target}/release/inventory-agent
+log=$scratch/log
+
+fail() { tail -n 40 "$log"; echo "FAILED: $*"; exit 1; }
+
+# With job control the script gets its own process group and does not ignore SIGINT, as in a terminal.
+set -m
+scripts/run.sh --small --bind "$address" >"$log" 2>&1 &
+script=$!
+set +m
+trap 'kill "$script" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+until grep -q '^curl -X POST' "$log"; do
+  kill -0 "$script" 2>/dev/null || fail 'scripts/run.sh ended early'
+  sleep 1
+done
+
+resident_kb=$(ps -o rss= -p "$(pgrep -P "$script" -x inventory-agent)")
+echo "Idle resident memory: $resident_kb KiB"
+[ "$resident_kb" -lt 29296 ] || fail 'the idle service is over 30 MB'
+
+# The collection asks for PRD002's status and last update, and checks each answer and its stored decision.
+npx --yes newman@6 run docs/postman.json --env-var "baseUrl=http://$address" --timeout-request 300000 || fail newman
+for line in 'Tool Selected: getProductStockStatus' 'Tool Selected: getLastStockUpdate' 'Reasoning: ' 'Confidence: '; do
+  grep -qF "$line" "$log" || fail "the log lacks \"$line\""
+done
+grep -F 'run{id=' "$log"
+
+# A small model often leaves the insight out in native mode. Either way, no call may run unexplained.
+"$agent" ask --json --model smollm2-1.7b --tool-mode native 'What is the stock status of product PRD002?' \
+  >"$scratch/native.json" || true
+jq '{status, response, decisions: [.decisions[] | {tool, outcome, reasoningExplanation, error}]}' "$scratch/native.json"
+jq -e '.turns[0].outputTokens > 0 and (.status == "completed" or .error.kind == "modelFailed")
+  and all(.decisions[]; .outcome == "rejected" or .reasoningExplanation != null)' "$scratch/native.json" ||
+  fail 'the native-mode run'
+
+kill -INT -- "-$script"
+wait "$script" || true
+for server in "$address" "$OLLAMA_HOST"; do
+  ! curl --silent --output /dev/null "http://$server/" || fail "$server still answers after Ctrl-C"
+done
+echo 'The real model answered, and Ctrl-C stopped everything.'
