@@ -13,6 +13,8 @@ mod search;
 mod store;
 mod summary;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod view;
 

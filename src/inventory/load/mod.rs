@@ -9,6 +9,8 @@ mod rows;
 mod scope;
 mod spill;
 mod switch;
+#[cfg(test)]
+mod tests;
 
 pub use outcome::LoadOutcome;
 use plan::{Base, Intake, Plan, StagedFile};
@@ -71,9 +73,7 @@ impl Inventory {
     async fn load(&self, source: &str, mut file: StagedFile) -> Result<LoadOutcome> {
         for _ in 0..ATTEMPTS {
             let (base, plan) = self.plan(file).await?;
-            let mut lock = WriteLock::take(&self.database).await?;
-            let generation = imports::begin(&mut lock.tx, source, base.generation).await?;
-            lock.commit().await?;
+            let generation = self.claim(source, &base).await?;
             let attempt = async {
                 let (mut plan, record) = build::write(&self.database, generation, plan).await?;
                 let outcome = self.switch(&base, generation, &mut plan, record).await?;
@@ -92,6 +92,13 @@ impl Inventory {
             "Other imports kept replacing the stock. Import the file again when they are done."
                 .into(),
         ))
+    }
+
+    async fn claim(&self, source: &str, base: &Import) -> Result<i64> {
+        let mut lock = WriteLock::take(&self.database).await?;
+        let generation = imports::begin(&mut lock.tx, source, base.generation).await?;
+        lock.commit().await?;
+        Ok(generation)
     }
 
     /// Gives up the generation unless it went live, and deletes what is no longer needed.

@@ -146,7 +146,7 @@ fn tell_whole(all: &Summary, at: &str, words: &mut Wording) -> Vec<String> {
     };
     let worth: Vec<_> = values.into_iter().take(MOST_KINDS).map(worth).collect();
     sentences.push(match worth.is_empty() {
-        true => "Its value is unknown: no product with stock has a cost or a price.".to_owned(),
+        true => "The value is unknown: no product with stock has a cost or a price.".to_owned(),
         false => format!("The stock is worth {}.", worth.join(", and ")),
     });
     let mut count = |status: Status, count: u64| {
