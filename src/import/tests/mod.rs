@@ -1,1 +1,129 @@
+mod columns;
+mod damage;
+mod reference;
+mod saving;
+mod vendors;
+mod workbooks;
 
+use std::io::Write;
+
+use rust_decimal::Decimal;
+use tempfile::NamedTempFile;
+
+use super::*;
+use crate::db::ScratchDatabase;
+use crate::inventory::{StockRow, StockSettings};
+
+/// An inventory in a new database.
+struct Shop {
+    importer: Importer,
+    _database: ScratchDatabase,
+}
+
+impl Shop {
+    async fn new() -> Self {
+        let database = ScratchDatabase::new().await;
+        let inventory = Inventory::open(database.database.clone(), StockSettings::default());
+        let importer = Importer::new(inventory.await.unwrap(), &ColumnSettings::default());
+        Self { importer: importer.unwrap(), _database: database }
+    }
+
+    async fn import(&self, content: impl AsRef<[u8]>) -> Result<ImportReport, ImportError> {
+        self.importer.import_path(file(content).path()).await
+    }
+
+    async fn summary(&self) -> Summary {
+        self.importer.inventory.summary().await.unwrap()
+    }
+}
+
+/// The report of importing into a new shop.
+async fn import(content: impl AsRef<[u8]>) -> ImportReport {
+    Shop::new().await.import(content).await.unwrap()
+}
+
+/// The number of products, and what is on hand in each unit.
+fn totals(summary: &Summary) -> (u64, String) {
+    let quantities = summary.on_hand.iter().map(|total| match &total.unit {
+        Some(unit) => format!("{} {unit}", total.quantity),
+        None => total.quantity.to_string(),
+    });
+    let mut quantities: Vec<_> = quantities.collect();
+    quantities.sort();
+    (summary.products, quantities.join(", "))
+}
+
+fn file(content: impl AsRef<[u8]>) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(content.as_ref()).unwrap();
+    file
+}
+
+/// What a file says, before the inventory merges its rows.
+#[derive(Debug)]
+struct Reading {
+    rows: Vec<StockRow>,
+    skipped: Vec<(u64, String)>,
+    warnings: String,
+}
+
+impl Reading {
+    /// Each row as "SKU|name@location=on hand".
+    fn stock(&self) -> Vec<String> {
+        let line = |row: &StockRow| {
+            let [sku, name] = [&row.sku, &row.name].map(|text| text.as_deref().unwrap_or_default());
+            let location = row.location.as_ref().map(|at| format!("@{at}")).unwrap_or_default();
+            format!("{sku}|{name}{location}={}", show(row.on_hand))
+        };
+        self.rows.iter().map(line).collect()
+    }
+
+    fn skipped_lines(&self) -> Vec<u64> {
+        self.skipped.iter().map(|(line, _)| *line).collect()
+    }
+}
+
+fn show(figure: Option<Decimal>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
+fn read_in(
+    vocabulary: &Vocabulary,
+    content: impl AsRef<[u8]>,
+    options: &ImportOptions,
+) -> Result<Reading, ImportError> {
+    let file = file(content);
+    let table = Table::open(file.path(), vocabulary, options)?;
+    let survey = Survey::new(&table, &vocabulary.words, options)?;
+    let mut rows = Vec::new();
+    let (notes, warnings) = Converter::new(&table, &survey, vocabulary).run(|batch, _| {
+        rows.extend(batch);
+        true
+    })?;
+    assert_eq!(notes.imported + notes.skipped_total, survey.rows);
+    let skipped = notes.skipped().into_iter().map(|row| (row.line, row.reason)).collect();
+    Ok(Reading { rows, skipped, warnings: warnings.join("\n") })
+}
+
+fn read_with(content: impl AsRef<[u8]>, options: &ImportOptions) -> Result<Reading, ImportError> {
+    static BUILT_IN: std::sync::LazyLock<Vocabulary> =
+        std::sync::LazyLock::new(|| Vocabulary::new(&ColumnSettings::default()).unwrap());
+    read_in(&BUILT_IN, content, options)
+}
+
+#[track_caller]
+fn read(content: impl AsRef<[u8]>) -> Reading {
+    read_with(content, &ImportOptions::default()).unwrap()
+}
+
+#[track_caller]
+fn refusal(content: impl AsRef<[u8]>) -> String {
+    read_with(content, &ImportOptions::default()).unwrap_err().to_string()
+}
+
+#[track_caller]
+fn assert_says(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "{part:?} is not in {message:?}");
+    }
+}
