@@ -195,3 +195,6 @@ impl From<ImportError> for Problem {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
