@@ -19,10 +19,6 @@ pub enum Packed {
 pub fn inspect(path: &Path) -> Result<Packed, ImportError> {
     let file = BufReader::new(File::open(path)?);
     let mut archive = ZipArchive::new(file).map_err(ImportError::damaged)?;
-    if archive.decompressed_size().is_some_and(|size| size > MAX_BYTES.into()) {
-        return Err(ImportError::TooLarge);
-    }
-    // The stated sizes may be false. Unpacking also verifies the checksums.
     let mut left = MAX_BYTES;
     let mut packed = None;
     for index in 0..archive.len() {
@@ -35,6 +31,10 @@ pub fn inspect(path: &Path) -> Result<Packed, ImportError> {
         } else if name == "content.xml" {
             packed = Some(Packed::Ods);
         }
+        if part.size() > left {
+            return Err(ImportError::TooLarge);
+        }
+        // The stated size may be false. Unpacking also verifies the checksum.
         let size = io::copy(&mut (&mut part).take(left + 1), &mut io::sink());
         left =
             left.checked_sub(size.map_err(ImportError::damaged)?).ok_or(ImportError::TooLarge)?;

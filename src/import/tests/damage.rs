@@ -87,9 +87,8 @@ proptest! {
         let content = format!("name;qty;reserved;price;updated;\n{}\n", rows.join("\n"));
         match read_with(content, &ImportOptions::default()) {
             Ok(reading) => prop_assert!(reading.rows.iter().any(|row| row.on_hand.is_some())),
-            Err(error) => prop_assert!(
-                matches!(error, ImportError::Content(_) | ImportError::Columns { .. })
-            ),
+            Err(ImportError::Content(_) | ImportError::Columns { .. }) => {}
+            Err(other) => prop_assert!(false, "{}", other),
         }
     }
 }
