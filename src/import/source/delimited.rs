@@ -47,7 +47,8 @@ pub fn detect_encoding(path: &Path) -> io::Result<&'static Encoding> {
             break;
         }
     }
-    Ok(detector.guess(None, Utf8Detection::Allow))
+    // Leans towards Windows-1252: without a hint, a lone £ is taken for a Polish Ł.
+    Ok(detector.guess(Some(b"uk"), Utf8Detection::Allow))
 }
 
 impl Delimited {

@@ -5,6 +5,8 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use encoding_rs::{UTF_8, UTF_16LE, WINDOWS_1252};
+
 use super::delimited::{DELIMITERS, Delimited, detect_encoding};
 use super::spool::Spool;
 use super::workbook::Workbook;
@@ -74,7 +76,14 @@ impl Table {
             (Some(best), failure) if best.1.score.usable || failure.is_none() => best,
             (_, failure) => return Err(failure.unwrap_or_else(empty)),
         };
-        let mapping = Mapping::new(&header, vocabulary, &options.map)?;
+        let mut mapping = Mapping::new(&header, vocabulary, &options.map)?;
+        if options.encoding.is_none() && ![UTF_8, UTF_16LE, WINDOWS_1252].contains(&encoding) {
+            mapping.warnings.push(format!(
+                "The text seems to be in {}. If letters look wrong, save the file as UTF-8, or \
+                 name its encoding with --encoding.",
+                encoding.name()
+            ));
+        }
         let source = Source {
             format: if text.delimiter == b'\t' { "tsv" } else { "csv" },
             encoding: Some(encoding.name()),

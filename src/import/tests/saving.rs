@@ -33,7 +33,17 @@ fn encodings_are_recognised() {
     let utf16: Vec<_> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read(utf16).stock(), STOCK);
     let russian = encoding_rs::WINDOWS_1251.encode("Наименование;Остаток\nЧай чёрный;2").0;
+    assert_says(&read(&russian).warnings, &["windows-1251", "--encoding"]);
     assert_eq!(read(russian).stock(), ["|Чай чёрный=2"]);
+    for (encoding, name) in [
+        (encoding_rs::WINDOWS_1250, "Łyżka stołowa ze stali i nóż do masła"),
+        (encoding_rs::WINDOWS_1252, "Crème brûlée"),
+        (encoding_rs::SHIFT_JIS, "緑茶のティーバッグ"),
+        (encoding_rs::GBK, "绿茶和红茶礼盒"),
+    ] {
+        let content = format!("name,qty\n{name},2");
+        assert_eq!(read(encoding.encode(&content).0).stock(), [format!("|{name}=2")]);
+    }
     let pounds = read(b"sku,qty,price\nA,1,\xa34.50\n");
     assert_eq!(pounds.rows[0].currency.as_deref(), Some("£"));
 
