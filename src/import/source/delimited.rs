@@ -47,8 +47,7 @@ pub fn detect_encoding(path: &Path) -> io::Result<&'static Encoding> {
             break;
         }
     }
-    // Leans towards Windows-1252: without a hint, a lone £ is taken for a Polish Ł.
-    Ok(detector.guess(Some(b"uk"), Utf8Detection::Allow))
+    Ok(detector.guess(None, Utf8Detection::Allow))
 }
 
 impl Delimited {

@@ -63,7 +63,7 @@ impl Number {
             let (value, label) = (whole.into(), String::new());
             return Some(Self { value, mark: None, ambiguous: false, label });
         }
-        let text = to_ascii_forms(super::code(text));
+        let text = plain_signs(super::code(text));
         let first = text.find(|c: char| c.is_ascii_digit())?;
         let last = text.rfind(|c: char| c.is_ascii_digit())?;
         // The point of ".5" belongs to the number; that of "Rs.5" does not.
@@ -91,13 +91,15 @@ impl Number {
     }
 }
 
-fn to_ascii_forms(text: &str) -> Cow<'_, str> {
+fn plain_signs(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
     let plain = |c| match c {
         '−' | '–' | '‐' | '‑' => '-',
         '’' => '\'',
+        // The same byte in Windows text, and often the only one that is not ASCII.
+        'Ł' => '£',
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
         _ if c.is_whitespace() => ' ',
         _ => c,
