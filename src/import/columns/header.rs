@@ -30,6 +30,7 @@ pub struct Header {
 
 impl Header {
     pub fn find(mut rows: Vec<Record>, vocabulary: &Vocabulary, map: &[Override]) -> Option<Self> {
+        rows.retain(|row| row.iter().any(|cell| cell.contains(char::is_alphanumeric)));
         let scores = rows.iter().map(|row| score(row, vocabulary, map)).enumerate();
         let (at, score) = scores.rev().max_by_key(|(_, score)| *score)?;
         let by_position = |entry: &Override| entry.column.parse::<usize>().is_ok();

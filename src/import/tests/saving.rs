@@ -39,7 +39,7 @@ fn encodings_are_recognised() {
         (encoding_rs::WINDOWS_1250, "Łyżka stołowa ze stali i nóż do masła"),
         (encoding_rs::WINDOWS_1252, "Crème brûlée"),
         (encoding_rs::SHIFT_JIS, "緑茶のティーバッグ"),
-        (encoding_rs::GBK, "绿茶和红茶礼盒"),
+        (encoding_rs::GBK, "中国绿茶大包装，每盒二十个"),
     ] {
         let content = format!("name,qty\n{name},2");
         assert_eq!(read(encoding.encode(&content).0).stock(), [format!("|{name}=2")]);
