@@ -15,7 +15,9 @@ export interface Item {
   supplier: string | null;
   cost: string | null;
   price: string | null;
+  currency: string | null;
   discontinued: boolean;
+  archived: boolean;
   lastUpdated: string | null;
   locations: Place[];
   needed?: string | null;

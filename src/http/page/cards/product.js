@@ -1,14 +1,14 @@
 // One product: its stock against its reorder point, and where it is.
 
 import { h, sized } from "../lib/dom.js";
-import { day, number, quantity } from "../lib/format.js";
+import { day, money, number, quantity } from "../lib/format.js";
 import { notice, terms } from "../lib/widgets.js";
 import { stockBadge, table } from "./table.js";
 /** @import { Item } from "../types.js" */
 
 /** @param {Item} item */
 export function product(item) {
-  const about = [item.sku, item.category, item.discontinued && "Discontinued"].filter(Boolean);
+  const about = [item.sku, item.category, item.discontinued && "Discontinued", item.archived && "No longer in the stock file"].filter(Boolean);
   const name = h("div", {}, h("h3", {}, item.name), h("p", "muted", about.join(" · ")));
   return h(
     "div",
@@ -27,13 +27,9 @@ function level({ available, reorderPoint, unit, status }) {
   const amount = h("p", {}, h("strong", {}, number(available)), ` ${unit ?? ""} available`);
   if (point === null) return h("div", "level", amount);
   const gauge = h("div", { class: "gauge", "data-status": status, "aria-hidden": "true" });
-  return h(
-    "div",
-    "level",
-    amount,
-    h("p", "gauge-key", `Reorder point ${number(reorderPoint)}`),
-    sized(gauge, { share: Number(available) / scale, mark: point / scale }),
-  );
+  const key = h("p", "gauge-key", `Reorder point ${number(reorderPoint)}`);
+  const shares = { share: Number(available) / scale, mark: point / scale };
+  return sized(h("div", "level", amount, gauge, key), shares);
 }
 
 /** @param {Item} item */
@@ -51,8 +47,8 @@ function details(item) {
     ["On hand", amount(item.onHand)],
     ["Committed", amount(item.committed)],
     ["Incoming", amount(item.incoming)],
-    ["Cost", item.cost && number(item.cost)],
-    ["Price", item.price && number(item.price)],
+    ["Cost", item.cost && money(item.cost, item.currency)],
+    ["Price", item.price && money(item.price, item.currency)],
     ["Supplier", item.supplier],
     ["Last updated", item.lastUpdated && day(item.lastUpdated)],
   ]);

@@ -22,6 +22,15 @@ export function quantity(value, unit) {
 }
 
 /**
+ * @param {string} amount
+ * @param {string | null} currency as the stock file wrote it, such as "£" or "ARS"
+ */
+export function money(amount, currency) {
+  const gap = /\p{L}$/u.test(currency ?? "") ? " " : "";
+  return `${currency ?? ""}${gap}${number(amount).replace(/\.\d$/, "$&0")}`;
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */
