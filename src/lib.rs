@@ -10,6 +10,7 @@ mod app;
 mod cli;
 mod config;
 mod db;
+mod eval;
 mod explain;
 mod http;
 mod import;

@@ -2,7 +2,9 @@
 
 mod ask;
 mod doctor;
+mod eval;
 mod import;
+mod replay;
 mod runs;
 mod serve;
 mod show;
@@ -37,6 +39,10 @@ enum Command {
     Import(import::ImportArgs),
     /// Lists runs, or shows one
     Runs(runs::RunsArgs),
+    /// Asks a stored question again, and shows what changed
+    Replay(replay::ReplayArgs),
+    /// Scores the model on a suite of questions
+    Eval(eval::EvalArgs),
     /// Checks the model server, the model and the database
     Doctor,
 }
@@ -84,6 +90,8 @@ async fn run(command: Command, config: Config) -> Result<(), AnyError> {
         Command::Ask(args) => ask::run(App::open(config).await?, args).await,
         Command::Import(args) => import::run(&App::open(config).await?.importer, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
+        Command::Replay(args) => replay::run(App::open(config).await?, args).await,
+        Command::Eval(args) => eval::run(config, args).await,
         Command::Doctor => doctor::run(config).await,
     }
 }

@@ -8,6 +8,7 @@ mod inventory;
 mod page;
 mod problem;
 mod query;
+mod review;
 mod runs;
 
 use std::sync::Arc;
@@ -25,6 +26,10 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/agui", post(agui::run))
         .route("/api/runs", get(runs::list))
         .route("/api/runs/{id}", get(runs::get))
+        .route("/api/runs/{id}/replay", post(review::replay))
+        .route("/api/runs/{id}/feedback", post(review::feedback))
+        .route("/api/quality", get(review::quality))
+        .route("/api/feedback/cases", get(review::cases))
         .route("/api/tools", get(runs::tools))
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))

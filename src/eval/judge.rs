@@ -1,0 +1,156 @@
+//! Whether one run answered its case.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::audit::{self, Likeness};
+use super::phrase::{Fact, Phrase, Token};
+use super::suite::Case;
+use crate::agent::DECLINE;
+use crate::runs::{Decision, Run};
+
+/// A case, the run that answered it, and the verdict.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CaseResult {
+    pub case: Case,
+    pub right_tool: bool,
+    /// Null where the case expects none of the tool that was called.
+    pub right_arguments: Option<bool>,
+    pub right_answer: bool,
+    /// Why the answer is wrong.
+    pub faults: Vec<String>,
+    /// Numbers in the response that no result of the run holds.
+    pub unsupported_numbers: Vec<String>,
+    /// For each executed call, how like an example's its reason is.
+    pub reasons: Vec<Likeness>,
+    pub run: Run,
+}
+
+impl CaseResult {
+    pub fn judge(case: Case, run: Run, example_reasons: &[String]) -> Self {
+        let first = run.accepted().next();
+        let is_acceptable =
+            |call: &Decision| case.tools.is_empty() || case.tools.contains(&call.tool);
+        let right_tool = first.is_some_and(is_acceptable);
+        let found = products_found(&run);
+        let right_arguments = first
+            .filter(|call| case.tools.first() == Some(&call.tool) && !case.arguments.is_empty())
+            .map(|call| {
+                let mut expected = case.arguments.iter();
+                expected.all(|(name, value)| is_like(&call.arguments[name], value, &found))
+            });
+
+        let mut faults = match run.answer() {
+            Ok(answer) => faults_of(&Phrase::new(answer), &case, &found),
+            Err(_) => vec![format!("the run ended as {}", run.status.as_str())],
+        };
+        // With no fact to look for, and for a refusal, only the call can tell.
+        let is_refusal = case.tools == [DECLINE];
+        if is_refusal || case.holds.is_empty() && case.products.is_empty() {
+            if !right_tool && !case.tools.is_empty() {
+                faults.push(format!("expected {}", case.tools.join(" or ")));
+            } else if right_arguments == Some(false) && !is_refusal {
+                faults.push(format!("expected {}", Value::Object(case.arguments.clone())));
+            }
+        }
+        let reasons = run.accepted().filter_map(|call| call.reasoning_explanation.as_deref());
+        Self {
+            right_tool,
+            right_arguments,
+            right_answer: faults.is_empty(),
+            faults,
+            unsupported_numbers: audit::unsupported_numbers(&run),
+            reasons: reasons.map(|reason| audit::likeness(reason, example_reasons)).collect(),
+            case,
+            run,
+        }
+    }
+
+    pub fn first_call(&self) -> Option<&Decision> {
+        self.run.accepted().next()
+    }
+}
+
+/// A product in a result.
+struct Product {
+    title: String,
+    name: Phrase,
+    sku: Phrase,
+}
+
+impl Product {
+    fn is(&self, fact: &Fact) -> bool {
+        fact.is_in(&self.name) || fact.is_in(&self.sku)
+    }
+
+    fn is_named_in(&self, text: &Phrase) -> bool {
+        // A SKU that is a plain number cannot be told from a quantity.
+        let is_plain_number = matches!(self.sku.0[..], [Token::Number(_)]);
+        text.contains(&self.name) || !is_plain_number && text.contains(&self.sku)
+    }
+}
+
+fn products_found(run: &Run) -> Vec<Product> {
+    let mut unread: Vec<&Value> = run.decisions.iter().map(|call| &call.result).rev().collect();
+    let mut products = Vec::new();
+    while let Some(value) = unread.pop() {
+        if let (Some(name), Some(sku)) = (value["name"].as_str(), value.get("sku")) {
+            let sku = Phrase::new(sku.as_str().unwrap_or_default());
+            products.push(Product { title: name.to_owned(), name: Phrase::new(name), sku });
+        }
+        unread.extend(value.as_array().into_iter().flatten().rev());
+        unread.extend(value.as_object().into_iter().flat_map(|fields| fields.values().rev()));
+    }
+    products
+}
+
+fn faults_of(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
+    let is_named = |fact: &Fact| {
+        fact.is_in(answer) || found.iter().any(|it| it.is(fact) && it.is_named_in(answer))
+    };
+    let unnamed = case.products.iter().filter(|fact| !is_named(fact));
+    let missing = unnamed.chain(case.holds.iter().filter(|fact| !fact.is_in(answer)));
+    let forbidden = case.lacks.iter().filter(|fact| fact.is_in(answer));
+    let faults: [(&str, Vec<String>); 3] = [
+        ("missing", missing.map(Fact::label).collect()),
+        ("must not say", forbidden.map(Fact::label).collect()),
+        ("other products", strays(answer, case, found)),
+    ];
+    let faults = faults.into_iter().filter(|(_, things)| !things.is_empty());
+    faults.map(|(fault, things)| format!("{fault}: {}", things.join(", "))).collect()
+}
+
+/// The products named that the question is not about: the sign of a wrong or unfiltered list.
+fn strays(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
+    if case.products.is_empty() && case.may_name.is_none() {
+        return Vec::new();
+    }
+    let wanted = || case.products.iter().chain(case.may_name.iter().flatten());
+    let (allowed, others): (Vec<_>, Vec<_>) =
+        found.iter().partition(|product| wanted().any(|fact| product.is(fact)));
+    let is_stray = |other: &&Product| {
+        other.is_named_in(answer) && !allowed.iter().any(|it| it.name.contains(&other.name))
+    };
+    others.into_iter().filter(is_stray).map(|product| product.title.clone()).collect()
+}
+
+/// The argument has each expected word, give or take a letter, or is the expected product's SKU.
+fn is_like(given: &Value, expected: &Value, found: &[Product]) -> bool {
+    let phrase = |value: &Value| Phrase::new(&value.to_string());
+    let (given, expected) = (phrase(given), phrase(expected));
+    let is_near = |given: &Token, expected: &Token| match (given, expected) {
+        (Token::Word(left), Token::Word(right)) if is_long_word(right) => {
+            strsim::osa_distance(left, right) <= 1
+        }
+        _ => given == expected,
+    };
+    let has_words = |text: &Phrase| {
+        expected.0.iter().all(|wanted| text.0.iter().any(|token| is_near(token, wanted)))
+    };
+    has_words(&given) || found.iter().any(|it| it.sku == given && has_words(&it.name))
+}
+
+fn is_long_word(word: &str) -> bool {
+    word.len() > 4 && word.chars().all(char::is_alphabetic)
+}

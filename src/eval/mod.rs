@@ -1,0 +1,50 @@
+//! The debugging loop: score a suite of questions, compare a run with its replay, learn from feedback.
+
+mod audit;
+mod calibration;
+mod changes;
+mod compare;
+mod export;
+mod judge;
+mod marked;
+mod phrase;
+mod quality;
+mod runner;
+mod scores;
+mod setup_changes;
+mod suite;
+#[cfg(test)]
+mod tests;
+
+pub use calibration::Calibration;
+pub use changes::Replay;
+pub use compare::Comparison;
+pub use export::export_marked_runs;
+pub use judge::CaseResult;
+pub use quality::Quality;
+pub use runner::{Evaluation, Report};
+pub use scores::{Scores, Share};
+pub use suite::{Catalogue, Split, Suite};
+
+use crate::app::App;
+use crate::db::DbError;
+use crate::runs::Run;
+use crate::text::shorten;
+
+/// The error lists the tools that there are.
+pub fn require_tool(app: &App, name: &str) -> Result<(), String> {
+    let tools: Vec<_> = app.agent.definitions().into_iter().map(|tool| tool.name).collect();
+    if tools.iter().any(|tool| tool == name) {
+        return Ok(());
+    }
+    Err(format!("There is no tool \"{}\". The tools are {}.", shorten(name, 60), tools.join(", ")))
+}
+
+/// The run in whose thread the question was first asked: a replay has no history of its own.
+async fn origin(run: &Run, app: &App) -> Result<Run, DbError> {
+    let first = match &run.replay_of {
+        Some(id) => app.runs.get(id).await?,
+        None => None,
+    };
+    Ok(first.unwrap_or_else(|| run.clone()))
+}

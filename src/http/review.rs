@@ -1,0 +1,64 @@
+//! Reviewing stored runs: replaying them, marking them, and what the marks add up to.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+
+use super::problem::Problem;
+use super::{body, query, runs};
+use crate::app::App;
+use crate::eval::{Quality, Replay, export_marked_runs, require_tool};
+use crate::runs::{Feedback, Run};
+
+const LONGEST_COMMENT: usize = 2000;
+
+pub async fn replay(
+    State(app): State<Arc<App>>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Response, Problem> {
+    let replay = Replay::of(&runs::find(&app, &id?.0).await?, &app).await?;
+    let reply = match query::failure(&replay.run) {
+        Some(problem) => problem.with("changes", &replay.changes).into_response(),
+        None => Json(&replay).into_response(),
+    };
+    Ok(query::with_run_headers(reply, &replay.run.id, &replay.run.thread_id))
+}
+
+pub async fn feedback(
+    State(app): State<Arc<App>>,
+    id: Result<Path<String>, PathRejection>,
+    body: Body,
+) -> Result<Json<Run>, Problem> {
+    let run = runs::find(&app, &id?.0).await?;
+    let mut feedback: Feedback = body::json(body, body::SMALL_BODY).await?;
+    // A form sends a field that was left empty.
+    for field in [&mut feedback.expected_tool, &mut feedback.comment] {
+        field.take_if(|text| text.trim().is_empty());
+    }
+    if let Some(tool) = &feedback.expected_tool {
+        require_tool(&app, tool).map_err(Problem::bad_request)?;
+    }
+    if feedback.comment.as_ref().is_some_and(|it| it.chars().count() > LONGEST_COMMENT) {
+        let detail = format!("The comment is over {LONGEST_COMMENT} characters. Shorten it.");
+        return Err(Problem::bad_request(detail));
+    }
+    app.runs.save_feedback(&run.id, &feedback).await?;
+    Ok(Json(Run { feedback: Some(feedback), ..run }))
+}
+
+pub async fn quality(State(app): State<Arc<App>>) -> Result<Json<Quality>, Problem> {
+    Ok(Json(Quality::of_stored_runs(&app.runs).await?))
+}
+
+pub async fn cases(State(app): State<Arc<App>>) -> Result<Response, Problem> {
+    let headers = [
+        (header::CONTENT_TYPE, "application/toml; charset=utf-8"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=\"marked-runs.toml\""),
+    ];
+    Ok((headers, export_marked_runs(&app).await?).into_response())
+}
