@@ -44,11 +44,11 @@ async fn record(
     Ok((StatusCode::CREATED, Json(receipt)))
 }
 
-fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>, Problem> {
+fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>, InventoryError> {
     let Some(value) = headers.get("idempotency-key") else { return Ok(None) };
     match value.to_str() {
         Ok(key) if (1..=LONGEST_KEY).contains(&key.len()) => Ok(Some(key)),
-        _ => Err(Problem::bad_request(format!(
+        _ => Err(InventoryError::Invalid(format!(
             "Idempotency-Key must be 1 to {LONGEST_KEY} ASCII characters, such as a UUID."
         ))),
     }

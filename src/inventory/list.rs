@@ -104,6 +104,9 @@ pub(super) struct Listing {
 
 impl Inventory {
     pub async fn products(&self, query: ProductQuery) -> Result<ProductPage> {
+        if let Some(page) = self.page_for_sku(&query).await? {
+            return Ok(page);
+        }
         let mut tx = self.database.begin_read().await?;
         let import = imports::live(&mut tx).await?;
         let mut place = None;
@@ -133,6 +136,29 @@ impl Inventory {
             total,
             shown: items.len(),
             next: (end < total).then_some(end),
+        })
+    }
+
+    /// A search for nothing but one product's SKU takes a single statement.
+    async fn page_for_sku(&self, query: &ProductQuery) -> Result<Option<ProductPage>> {
+        let sku = match query {
+            ProductQuery {
+                q: Some(q),
+                status: None,
+                location: None,
+                below: None,
+                offset: 0,
+                ..
+            } if query.limit != Some(0) && search::is_plainly_a_code(q) => q,
+            _ => return Ok(None),
+        };
+        let found = search::by_sku(&mut *self.database.reader().acquire().await?, sku).await?;
+        Ok(match found.as_slice() {
+            [only] if !only.item.is_archived() => {
+                let items = vec![Product::new(&only.item, None, self.settings)];
+                Some(ProductPage { items, total: 1, shown: 1, next: None })
+            }
+            _ => None,
         })
     }
 

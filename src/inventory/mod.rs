@@ -25,10 +25,9 @@ use tokio::sync::Mutex;
 
 pub use error::InventoryError;
 pub use list::{ProductPage, ProductQuery};
-pub use load::{LoadOutcome, Staging};
 pub use movement::{Movement, Receipt};
 pub use row::StockRow;
-pub use summary::{Summary, UnitQuantity, Valuation};
+pub use summary::{Summary, Valuation};
 pub use tools::toolbox;
 pub use view::ProductName;
 

@@ -131,8 +131,6 @@ impl Staging {
         self.inventory.load(&self.source, file).await
     }
 
-    pub async fn discard(self) {}
-
     fn take_intake(&mut self) -> Result<Intake> {
         let remedy = "Some rows could not be staged. Import the file again.";
         self.intake.take().ok_or_else(|| InventoryError::Conflict(remedy.into()))

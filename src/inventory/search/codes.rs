@@ -12,6 +12,11 @@ use crate::inventory::{Result, keys};
 pub const MOST_SHARING_A_SKU: usize = 1000;
 const MOST_CODES_IN_A_QUERY: usize = 4;
 
+/// "TEA" and "500" may be SKUs, but a search for them also means the names that have them.
+pub fn is_plainly_a_code(text: &str) -> bool {
+    text.len() >= 5 && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(' ')
+}
+
 /// In the live generation. The closest spelling wins, then an item that is not archived.
 pub async fn by_sku(db: &mut AnyConnection, sku: &str) -> Result<Vec<Stored>> {
     let mut items = items::with_code(db, sku, MOST_SHARING_A_SKU as i64).await?;

@@ -9,7 +9,7 @@ mod spelling;
 use async_trait::async_trait;
 use sqlx::AnyConnection;
 
-pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku};
+pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku, is_plainly_a_code};
 pub use filler::means_everything;
 pub use places::{Place, by_location};
 
@@ -148,7 +148,10 @@ pub struct Selection {
 pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> Result<Selection> {
     let readings = filler::readings(query);
     let mut with_code = codes::by_any_code(db, generation, query).await?;
-    let mut named = names::matching(db, generation, &readings, Field::NameOrGroup).await?;
+    let mut named = NameMatch::default();
+    if with_code.is_empty() || !is_plainly_a_code(query) {
+        named = names::matching(db, generation, &readings, Field::NameOrGroup).await?;
+    }
     if with_code.is_empty() && named.hits.is_empty() {
         with_code = codes::by_code_and_name(db, generation, query).await?;
         if with_code.is_empty() {

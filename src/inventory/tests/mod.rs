@@ -8,6 +8,7 @@ mod tools;
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
+use super::load::{LoadOutcome, Staging};
 use super::view::Product;
 use super::*;
 use crate::db::ScratchDatabase;

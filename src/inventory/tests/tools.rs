@@ -43,6 +43,7 @@ async fn the_sample_is_told_in_plain_words() {
             json!({"status": "out_of_stock", "search": "all products"}),
             "1 product is out of stock: Mechanical Keyboard (PRD003).",
         ),
+        (LIST, json!({"below": 0}), "No products are below 0."),
         (LIST, json!({"status": "negative"}), "No products have negative stock."),
         (
             LIST,

@@ -34,9 +34,9 @@ pub fn toolbox(inventory: &Inventory, guide: impl Fn(&str) -> ToolGuide) -> Tool
     add(tools, history::StockHistory(inventory.clone()), &guide)
 }
 
-/// The decimal that a JSON number was written as. Models send 0 for a number that was not given.
+/// The decimal that a JSON number was written as.
 fn quantity(number: Option<f64>, argument: &str) -> Result<Option<Decimal>, ToolError> {
-    let Some(number) = number.filter(|number| *number != 0.0) else { return Ok(None) };
+    let Some(number) = number else { return Ok(None) };
     let too_large = |_| ToolError::refused(format!("The number given as {argument} is too large."));
     number.to_string().parse().map(Some).map_err(too_large)
 }
