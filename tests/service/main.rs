@@ -7,6 +7,7 @@ mod conversations;
 mod limits;
 mod logs;
 mod model_quirks;
+mod review;
 mod storage;
 mod streaming;
 mod support;

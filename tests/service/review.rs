@@ -1,0 +1,208 @@
+use std::process::Output;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const SUITE: &str = r#"
+catalogue = "stock.csv"
+movements = [{ product = "A1", kind = "sale", quantity = 3 }]
+
+[[cases]]
+question = "how much tape"
+tools = ["getProductStockStatus"]
+holds = [17]
+
+[[cases]]
+question = "a poem please"
+split = "test"
+tools = ["decline"]
+"#;
+
+fn direct() -> Launch {
+    Launch::args(&["--answers", "direct"])
+}
+
+fn stdout(output: &Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+fn stderr(output: &Output) -> String {
+    assert!(!output.status.success());
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+async fn cli_json(app: &TestApp, args: &[&str]) -> Value {
+    serde_json::from_str(&stdout(&app.cli(&[args, &["--json"]].concat()).await)).unwrap()
+}
+
+async fn post_to(app: &TestApp, run: &Value, action: &str, body: Value) -> (u16, Value) {
+    let path = format!("/api/runs/{}/{action}", run["id"].as_str().unwrap());
+    let response = app.post(&path).json(&body).send().await.unwrap();
+    (response.status().as_u16(), response.json().await.unwrap())
+}
+
+async fn replay(app: &TestApp, run: &Value) -> (Value, Vec<String>) {
+    let (status, reply) = post_to(app, run, "replay", Value::Null).await;
+    assert_eq!(status, 200, "{reply}");
+    let kinds = reply["changes"].as_array().unwrap().iter();
+    let kinds = kinds.map(|change| change["kind"].as_str().unwrap().to_owned()).collect();
+    (reply, kinds)
+}
+
+async fn with_suite(replies: impl IntoIterator<Item = Reply>) -> TestApp {
+    let app = TestApp::without_service(direct(), replies).await;
+    std::fs::write(app.path("stock.csv"), "sku,name,qty\nA1,Tape,20\n").unwrap();
+    std::fs::write(app.path("suite.toml"), SUITE).unwrap();
+    app
+}
+
+#[tokio::test]
+async fn a_replay_tells_changed_stock_from_a_changed_choice() {
+    let mut app = TestApp::start_with(direct(), [look_up("PRD002")]).await;
+    let run = app.ask("mouse?").await;
+    let (same, kinds) = replay(&app, &run).await;
+    assert!(kinds.is_empty(), "{same}");
+    assert_eq!(same["run"]["replayOf"], run["id"]);
+
+    let sale = json!({"product": "PRD002", "kind": "sale", "quantity": "1"});
+    app.post("/api/inventory/movements").json(&sale).send().await.unwrap();
+    assert_eq!(replay(&app, &run).await.1, ["stock", "answer"]);
+
+    std::fs::write(app.path("config.toml"), "tools.listProducts.description = 'Lists.'").unwrap();
+    app.restart().await;
+    app.model.script([decision("listProducts", json!({}))]);
+    let (other, kinds) = replay(&app, &run).await;
+    assert_eq!(kinds, ["setup", "tool", "answer"]);
+    assert_eq!(other["changes"][0]["summary"], "The description of listProducts changed.");
+
+    let shown = stdout(&app.cli(&["replay", run["id"].as_str().unwrap()]).await);
+    let tools = shown.lines().find(|line| line.starts_with("Tool")).unwrap();
+    let tools: Vec<_> = tools.split_whitespace().collect();
+    assert_eq!(tools, ["Tool", "getProductStockStatus", "listProducts"]);
+}
+
+#[tokio::test]
+async fn every_replay_of_a_follow_up_sees_the_history_that_it_had() {
+    let app = TestApp::start_with(direct(), [look_up("PRD002")]).await;
+    let ask = async |query: &str| app.ask(json!({"query": query, "threadId": "t"})).await;
+    ask("mouse?").await;
+    let follow_up = ask("and now?").await;
+    ask("a later question").await;
+    let (first, _) = replay(&app, &follow_up).await;
+    replay(&app, &first["run"]).await;
+
+    let requests = app.model.requests();
+    assert_eq!([&requests[3], &requests[4]], [&requests[1]; 2]);
+    assert_eq!(app.get_json("/api/runs?threadId=t").await["items"].as_array().unwrap().len(), 3);
+}
+
+#[tokio::test]
+async fn a_replay_that_fails_is_an_error_with_its_run() {
+    let app = TestApp::start_with(direct(), [look_up("PRD002"), refusal(503, "busy")]).await;
+    let run = app.ask("mouse?").await;
+    let (status, problem) = post_to(&app, &run, "replay", Value::Null).await;
+    assert!(status == 503 && problem["runId"].is_string(), "{problem}");
+    assert_eq!(post_to(&app, &json!({"id": "nope"}), "replay", Value::Null).await.0, 404);
+}
+
+#[tokio::test]
+async fn bad_feedback_is_refused_and_keeps_the_earlier_mark() {
+    let app = TestApp::start_with(direct(), [look_up("PRD002")]).await;
+    let run = app.ask("mouse?").await;
+    let (_, marked) = post_to(&app, &run, "feedback", json!({"correct": true})).await;
+    assert_eq!((&marked["id"], &marked["feedback"]["correct"]), (&run["id"], &json!(true)));
+    for (body, cause) in [
+        (json!({}), "correct"),
+        (json!({"correct": false, "expectedTool": "guess"}), "listProducts"),
+        (json!({"correct": false, "comment": "x".repeat(2001)}), "Shorten"),
+    ] {
+        let (status, problem) = post_to(&app, &run, "feedback", body).await;
+        assert!(status == 400 && problem["detail"].as_str().unwrap().contains(cause), "{problem}");
+    }
+    assert_eq!(app.get_json("/api/quality").await["correct"], 1);
+    let missing = post_to(&app, &json!({"id": "nope"}), "feedback", json!({"correct": true})).await;
+    assert_eq!(missing.0, 404);
+}
+
+#[tokio::test]
+async fn marked_runs_become_a_suite_that_fails_until_they_are_mended() {
+    let app = TestApp::start_with(direct(), [look_up("PRD002")]).await;
+    let comment = "a date!\n[[cases]]\u{0}";
+    for (question, feedback) in [
+        ("mouse \"\"\"\n?", json!({"correct": true})),
+        ("when?", json!({"correct": false, "expectedTool": "getLastStockUpdate"})),
+        ("laptop?", json!({"correct": false, "comment": comment})),
+    ] {
+        let run = app.ask(question).await;
+        assert_eq!(post_to(&app, &run, "feedback", feedback).await.0, 200);
+    }
+    app.ask("unmarked").await;
+    let quality = app.get_json("/api/quality").await;
+    assert_eq!([&quality["runs"], &quality["marked"], &quality["correct"]], [4, 3, 1]);
+    let confusion =
+        json!({"expected": "getLastStockUpdate", "chosen": "getProductStockStatus", "count": 1});
+    assert_eq!(quality["confusions"], json!([confusion]));
+
+    let suite = app.get("/api/feedback/cases").await.text().await.unwrap();
+    assert_eq!(suite, stdout(&app.cli(&["eval", "--export"]).await));
+    std::fs::write(app.path("marked.toml"), suite).unwrap();
+    let right =
+        async || cli_json(&app, &["eval", "marked.toml"]).await["scores"]["rightAnswer"].take();
+    assert_eq!(right().await, json!({"count": 1, "of": 3}));
+    let date = decision("getLastStockUpdate", json!({"productId": "PRD002"}));
+    app.model.script([look_up("PRD001"), date, look_up("PRD002")]);
+    assert_eq!(right().await, json!({"count": 3, "of": 3}));
+    assert_eq!(app.get_json("/api/quality").await["runs"], 4);
+}
+
+#[tokio::test]
+async fn a_suite_without_a_catalogue_runs_on_a_copy_of_the_stock() {
+    let app = with_suite([look_up("tape")]).await;
+    stdout(&app.cli(&["import", "stock.csv"]).await);
+    std::fs::write(app.path("suite.toml"), SUITE.replace("catalogue =", "#")).unwrap();
+    stdout(&app.cli(&["eval", "suite.toml", "--split", "dev", "--min-right", "1"]).await);
+    let answer = cli_json(&app, &["ask", "tape?"]).await["response"].take();
+    assert!(answer.as_str().unwrap().contains("20 left"), "{answer}");
+}
+
+#[tokio::test]
+async fn eval_reports_compares_and_fails_under_its_threshold() {
+    let app = with_suite([look_up("tape")]).await;
+    let first = app.cli(&["eval", "suite.toml", "--save", "a.json", "--min-right", "0.6"]).await;
+    assert!(stderr(&first).contains("1 of 2 answers are right"));
+    let report = String::from_utf8_lossy(&first.stdout);
+    for part in ["\"a poem please\"", "expected decline", "getProductStockStatus for decline"] {
+        assert!(report.contains(part), "{report}");
+    }
+    let scores = stdout(&app.cli(&["eval", "suite.toml", "--scores-only"]).await);
+    assert!(scores.contains("1 of 2 (50%)") && !scores.contains("poem"), "{scores}");
+
+    app.model.script([look_up("tape"), decision("decline", json!({}))]);
+    let second = cli_json(&app, &["eval", "suite.toml", "--compare", "a.json"]).await;
+    assert_eq!(second["comparison"]["fixed"], json!(["a poem please"]));
+    assert_eq!(second["scores"]["outputTokens"], 40);
+    assert_eq!(app.model.warm_ups().len(), 3);
+    assert!(!app.path("test.db").exists());
+}
+
+#[tokio::test]
+async fn eval_stops_at_once_with_the_cause() {
+    let app = with_suite([refusal(404, "model not found")]).await;
+    std::fs::write(app.path("typo.toml"), SUITE.replace("decline", "declin")).unwrap();
+    for (args, cause) in [
+        (&["typo.toml"][..], "no tool \"declin\""),
+        (&["absent.toml"], "absent.toml"),
+        (&["suite.toml", "--catalogue", "absent.csv"], "absent.csv"),
+        (&["suite.toml", "--only", "glue"], "No case"),
+        (&["suite.toml", "--compare", "stock.csv"], "eval --save"),
+        (&["suite.toml", "--save", "absent/a.json"], "--save"),
+        (&["suite.toml", "--min-right", "85"], "0 to 1"),
+        (&[], "ollama pull"),
+    ] {
+        let said = stderr(&app.cli(&[&["eval"], args].concat()).await);
+        assert!(said.contains(cause), "{said}");
+    }
+    assert_eq!(app.model.requests().len(), 1);
+}
