@@ -18,7 +18,7 @@ const MOST_NOTES: usize = 3;
 const BYTES_PER_TOKEN: usize = 3;
 
 const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before the answer";
-const CARD_RULE: &str = "In an answer you may write [[card:1]] where the card of result 1 belongs.";
+const CARD_RULE: &str = "In an answer, [[card:1]] shows the card of result 1.";
 
 pub struct Prompt {
     preamble: Vec<Message>,
