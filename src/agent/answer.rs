@@ -18,6 +18,8 @@ pub struct Draft {
 impl Session<'_> {
     /// Releases a sentence of the model's, if the results support it.
     pub(super) async fn offer(&mut self, sentence: &str) {
+        // A marker between two sentences arrives at the head of the second.
+        let leads = sentence.trim_start().starts_with("[[");
         let (sentence, cards) = markers::strip(sentence);
         self.draft.text.push_str(&sentence);
         if self.agent.settings.check_answers {
@@ -34,6 +36,9 @@ impl Session<'_> {
             self.run.grounding.status = GroundingStatus::Replaced;
             self.run.grounding.draft = Some(self.draft.text.trim().to_owned());
             return;
+        }
+        if let Some(&number) = cards.first().filter(|_| leads) {
+            self.place_card(number).await;
         }
         if !sentence.trim().is_empty() {
             let text = if self.draft.released { sentence } else { self.following(&sentence) };
