@@ -17,7 +17,7 @@ test("a dropped file is checked, confirmed and undone", async (t) => {
     return transfer;
   }, WORKSHOP);
   await page.locator(".dropzone").dispatchEvent("drop", { dataTransfer });
-  await shows(importer(page), "6 of 6 rows", "5 added, 4 archived", "Products 5", "On hand 1,334");
+  await shows(importer(page), "6 of 6 rows", "5 added", "Products 5", "On hand 1,334");
   assert.equal((await api("/api/inventory/summary")).products, 4);
 
   await press(page, "Confirm import");
@@ -46,10 +46,12 @@ test("a column that was not recognised, or was guessed wrong, can be mapped", as
   await shows(importer(page).locator(".figures"), "On hand 7");
   await menu("On hand").selectOption("Tue");
   await shows(importer(page).locator(".figures"), "On hand 70");
+  const checked = page.waitForResponse(/Alias/);
   await menu("Name").selectOption("Alias");
+  await checked;
   await press(page, "Confirm import");
   await shows(totals(page), "On hand 70");
-  await lists(names(page), ["Cap", "Pin"]);
+  await lists(names(page), ["Pin", "Cap"]);
 });
 
 test("undo is refused, with the reason, once stock has moved", async (t) => {

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { after } from "node:test";
 import axe from "axe-core";
 import { launchChromium } from "./chromium.js";
-import { startService, until } from "./service.js";
+import { PATIENCE_MS, startService, until } from "./service.js";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
@@ -16,7 +16,7 @@ after(() => browser.close());
 export async function openPage(t, { env, ...device } = {}) {
   const service = await startService(t, env);
   const context = await browser.newContext({ baseURL: service.url, ...device });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));

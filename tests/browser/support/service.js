@@ -12,6 +12,8 @@ import { startModel } from "./model.js";
 const ROOT = resolve(import.meta.dirname, "../../..");
 const BINARY = resolve(ROOT, process.env.INVENTORY_AGENT_BIN ?? "target/debug/inventory-agent");
 
+export const PATIENCE_MS = 15_000;
+
 /** Starts a service that lives as long as the test `t`. It gets no variables but `env`. */
 export async function startService(t, env = {}) {
   const model = await startModel();
@@ -55,7 +57,8 @@ function addressOf(child) {
 }
 
 export async function until(holds) {
-  for (let tries = 0; tries < 400; tries++) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
     if (await holds()) return;
     await sleep(50);
   }

@@ -24,7 +24,7 @@ export function chart({ points: all, unit }) {
   const line = `M0 ${y(levels[0])}${steps}H100`;
   const shape = svg(
     "svg",
-    { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
+    { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
     svg("path", { class: "area", d: `${line}V${y(0)}H0z` }),
     svg("path", { class: "line", d: line }),
   );

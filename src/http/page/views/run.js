@@ -47,8 +47,8 @@ function drawRun(run) {
   const actions = h(
     "div",
     "actions",
-    copyLink(),
     action("Replay", replayed, replay, { icon: "replay" }),
+    copyLink(),
   );
   const happened = run.turns.length + run.decisions.length > 0;
   return [
@@ -68,7 +68,7 @@ function copyLink() {
     await navigator.clipboard.writeText(location.href);
     fill(outcome, "Copied");
   };
-  return [outcome, action("Copy link", outcome, copy)];
+  return [action("Copy link", outcome, copy), outcome];
 }
 
 /** @param {Run} run */
