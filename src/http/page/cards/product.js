@@ -8,7 +8,12 @@ import { stockBadge, table } from "./table.js";
 
 /** @param {Item} item */
 export function product(item) {
-  const about = [item.sku, item.category, item.discontinued && "Discontinued", item.archived && "No longer in the stock file"].filter(Boolean);
+  const about = [
+    item.sku,
+    item.category,
+    item.discontinued && "Discontinued",
+    item.archived && "No longer in the stock file",
+  ].filter(Boolean);
   const name = h("div", {}, h("h3", {}, item.name), h("p", "muted", about.join(" · ")));
   return h(
     "div",
