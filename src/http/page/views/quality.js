@@ -98,7 +98,7 @@ function calibration(title, lead, { count, auroc, brier, bins }) {
     ["AUROC (1 is best, 0.5 is chance)", auroc?.toFixed(2) ?? "Needs a right and a wrong run"],
     ["Brier score (0 is best)", brier?.toFixed(2)],
   ]);
-  const key = `${plural(count, "marked run")}. A bar that ends at its tick is well calibrated.`;
+  const key = `First decisions of ${plural(count, "marked run")}. Ideally a bar ends at its tick.`;
   const body = h("div", "card-body stack", scores, h("ol", "bins", rows));
   return section(title, lead, body, h("p", "card-note", key));
 }
