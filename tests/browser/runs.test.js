@@ -22,10 +22,10 @@ test("runs are searched and filtered, at an address that can be shared", async (
   await page.getByLabel("With a rejected call").check();
   await lists(questions, ["retried"]);
   await page.getByLabel("With a rejected call").uncheck();
-  await page.getByLabel("Status").selectOption("Failed");
+  await page.getByRole("combobox", { name: "Status" }).selectOption("Failed");
   await lists(questions, ["broken"]);
-  await page.getByLabel("Status").selectOption("Any status");
-  await page.getByLabel("Tool").selectOption("getProductStockStatus");
+  await page.getByRole("combobox", { name: "Status" }).selectOption("Any status");
+  await page.getByRole("combobox", { name: "Tool" }).selectOption("getProductStockStatus");
   await lists(questions, ["retried", "sure"]);
   await page.getByRole("searchbox").fill("sure");
   await lists(questions, ["sure"]);
@@ -63,7 +63,7 @@ test("a run's link shows its chain in order, and the draft that was replaced", a
   await shows(page.locator(".draft"), "Wireless Mouse has 73 left.", "Quantity: 73");
 
   await page.goto("/#/runs/no-such-run");
-  await shows(page.getByRole("alert"), "no-such-run");
+  await shows(page.getByRole("alert"), "There is no such run.");
 });
 
 test("a replay sets the old decision beside the new one", async (t) => {

@@ -5,13 +5,13 @@ import { DECIMAL } from "./format.js";
 /** @import { Column, Row } from "../types.js" */
 
 // A spreadsheet that splits on semicolons or tabs starts a cell after them too, quoted or not.
-const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+const FORMULA_START = /(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 /** @param {Row[string]} value */
 function cell(value) {
   const text = String(value ?? "");
   if (DECIMAL.test(text)) return text;
-  return `"${text.replace(FORMULA_START, "$1'").replaceAll('"', '""')}"`;
+  return `"${text.replace(FORMULA_START, "'").replaceAll('"', '""')}"`;
 }
 
 /**
