@@ -1,11 +1,17 @@
 //! Settings: flags over the environment, over the config file, over the defaults in `config/`.
 
+mod keys;
+mod server;
+
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::{Table, Value};
+
+pub use keys::{ApiKeys, Rights};
+pub use server::{HostName, Origin, ServerSettings};
 
 use crate::agent::{
     AgentSettings, Answers, DeclineSettings, GroundingSettings, PromptSettings, ToolMode,
@@ -44,15 +50,6 @@ pub struct Config {
     pub grounding: GroundingSettings,
 }
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ServerSettings {
-    pub bind: SocketAddr,
-    pub model_concurrency: u32,
-    pub queue: u32,
-    pub warm_up: bool,
-}
-
 /// The settings that every command takes.
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Settings")]
@@ -87,6 +84,18 @@ pub struct Flags {
     /// Questions with the model at once; more wait in a queue [default: 4]
     #[arg(long, global = true, env = "AGENT_MODEL_CONCURRENCY", value_name = "N")]
     model_concurrency: Option<u32>,
+    /// Further names by which the service is reached
+    #[arg(long, global = true, env = "AGENT_ALLOWED_HOSTS", value_name = "NAME,…", value_parser = list::<HostName>)]
+    allowed_hosts: Option<List<HostName>>,
+    /// Other sites whose pages may call the service
+    #[arg(long, global = true, env = "AGENT_ALLOWED_ORIGINS", value_name = "URL,…", value_parser = list::<Origin>)]
+    allowed_origins: Option<List<Origin>>,
+    /// Listens beyond loopback although AGENT_API_KEYS is not set
+    #[arg(long, global = true, env = "AGENT_ALLOW_NO_KEYS", value_parser = clap::builder::BoolishValueParser::new())]
+    allow_no_keys: bool,
+    /// Deletes runs after this many days [default: never]
+    #[arg(long, global = true, env = "AGENT_KEEP_RUNS_DAYS", value_name = "DAYS")]
+    keep_runs_days: Option<u16>,
     /// The form of the log [default: text]
     #[arg(long, global = true, env = "AGENT_LOG_FORMAT")]
     log_format: Option<LogFormat>,
@@ -94,6 +103,9 @@ pub struct Flags {
     #[arg(long, global = true, env = "AGENT_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
 }
+
+/// Under another name, so that clap takes one value for the whole list.
+type List<T> = Vec<T>;
 
 impl Config {
     pub fn built_in() -> Result<Self, ConfigError> {
@@ -113,6 +125,13 @@ impl Config {
         let Self { server, model, agent, .. } = &mut config;
         set(&mut server.bind, flags.bind);
         set(&mut server.model_concurrency, flags.model_concurrency);
+        set(&mut server.allowed_hosts, flags.allowed_hosts);
+        set(&mut server.allowed_origins, flags.allowed_origins);
+        server.allow_no_keys |= flags.allow_no_keys;
+        server.keep_runs_days = flags.keep_runs_days.or(server.keep_runs_days);
+        server.keys = ApiKeys::parse(&secret("AGENT_API_KEYS")).map_err(ConfigError)?;
+        model.api_key =
+            Some(secret("AGENT_MODEL_API_KEY")).filter(|k| !k.is_empty()).map(Into::into);
         set(&mut model.provider, flags.provider);
         let ollama_host =
             std::env::var("OLLAMA_HOST").ok().filter(|_| model.provider == Provider::Ollama);
@@ -132,7 +151,6 @@ impl Config {
     }
 
     fn with_file(text: &str) -> Result<Self, String> {
-        let parse = |text: &str| text.parse::<Table>().map_err(|error| error.to_string());
         let mut table = parse(&BUILT_IN.join("\n"))?;
         let known_tools = tool_names(&table);
         merge(&mut table, parse(text)?);
@@ -150,6 +168,11 @@ impl Config {
         let Self { server, model, agent, .. } = self;
         let rules = [
             (server.model_concurrency > 0, "model concurrency must be at least 1"),
+            (server.keep_runs_days != Some(0), "runs must be kept for at least 1 day"),
+            (
+                model.extra.is_empty() || model.provider != Provider::Ollama,
+                "model.extra is for the providers openai and azure",
+            ),
             ((0.0..=2.0).contains(&model.temperature), "model.temperature must be from 0 to 2"),
             (model.context_size > 0, "model.context_size must be at least 1"),
             (!model.name.trim().is_empty(), "the model's name must not be empty"),
@@ -184,6 +207,23 @@ fn set<T>(setting: &mut T, flag: Option<T>) {
     if let Some(value) = flag {
         *setting = value;
     }
+}
+
+/// Bytes that are not text must spoil a secret, not make it count as unset.
+fn secret(variable: &str) -> String {
+    std::env::var_os(variable).unwrap_or_default().to_string_lossy().trim().to_owned()
+}
+
+fn list<T: std::str::FromStr>(text: &str) -> Result<List<T>, T::Err> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::parse).collect()
+}
+
+/// The parser's full message would quote the line, which may hold a password.
+fn parse(text: &str) -> Result<Table, String> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        format!("line {}: {}", before.filter(|byte| *byte == b'\n').count() + 1, error.message())
+    })
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, String> {

@@ -1,9 +1,11 @@
 //! A run from admission to storage. It is a task of its own, so it is stored even when its client leaves.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures_util::FutureExt;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -14,6 +16,7 @@ use crate::agent::{Event, Observer};
 use crate::db::DbError;
 use crate::explain::log;
 use crate::runs::{Failure, FailureKind, Run, RunStatus, RunStore};
+use crate::telemetry::Caller;
 
 /// Behind a slow reader, the run waits once this many events are unread.
 const UNREAD_EVENTS: usize = 64;
@@ -35,7 +38,7 @@ pub struct RunHandle {
     pub id: String,
     pub thread_id: String,
     events: Option<mpsc::Receiver<Event>>,
-    task: JoinHandle<Arc<Run>>,
+    task: JoinHandle<Option<Arc<Run>>>,
     cancel: CancellationToken,
     _cancel_on_drop: DropGuard,
 }
@@ -53,7 +56,7 @@ impl RunHandle {
     /// The run, once it is stored.
     pub async fn finish(mut self) -> Result<Arc<Run>, AskError> {
         self.events = None;
-        self.task.await.map_err(|_| AskError::Lost)
+        self.task.await.ok().flatten().ok_or(AskError::Lost)
     }
 }
 
@@ -75,8 +78,10 @@ impl App {
         question: Question,
         streaming: bool,
     ) -> Result<RunHandle, AskError> {
-        let admission =
-            Arc::clone(&self.admissions).try_acquire_owned().map_err(|_| AskError::QueueFull)?;
+        let Ok(admission) = Arc::clone(&self.admissions).try_acquire_owned() else {
+            self.telemetry.metrics.count_queue_refusal();
+            return Err(AskError::QueueFull);
+        };
         let Question { text, thread_id, replay_of } = question;
         let mut run = Run::begin(text, thread_id.clone());
         run.model.clone_from(&self.config.model.name);
@@ -91,15 +96,22 @@ impl App {
 
         let (id, thread_id) = (run.id.clone(), run.thread_id.clone());
         let (sender, events) = streaming.then(|| mpsc::channel(UNREAD_EVENTS)).unzip();
-        let cancel = CancellationToken::new();
+        let cancel = self.stopping.child_token();
         // At the highest level, so that no log filter takes the run's id off its lines.
         let span = tracing::error_span!("run", id = %id);
-        let (app, cancelled) = (Arc::clone(self), cancel.clone());
+        let (app, cancelled, caller) = (Arc::clone(self), cancel.clone(), Caller::current());
         let work = async move {
             let mut recorder = Recorder { runs: app.runs.clone(), sender };
-            app.work(&mut run, &history, &mut recorder, &cancelled).await;
+            let work = app.work(&mut run, &history, &mut recorder, &cancelled);
+            let survived = AssertUnwindSafe(work).catch_unwind().await.is_ok();
             drop(admission);
-            app.conclude(run).await
+            if !survived {
+                // Our lease lives on, so nothing else would ever end this run.
+                run.status = RunStatus::Interrupted;
+            }
+            let run = app.conclude(run).await;
+            app.telemetry.record(&run, &caller);
+            survived.then_some(run)
         };
         let task = self.tasks.spawn(Box::pin(work).instrument(span));
         Ok(RunHandle {
@@ -127,6 +139,10 @@ impl App {
             .run_until_cancelled(tokio::time::timeout(patience, self.model_slots.acquire()))
             .await;
         self.agent.answer(run, history, recorder, cancel.cancelled()).await;
+        if run.status == RunStatus::Cancelled && self.stopping.is_cancelled() {
+            let detail = "The service stopped before the answer was ready. Ask again.".to_owned();
+            run.error = Some(Failure { kind: FailureKind::Unavailable, detail });
+        }
     }
 
     /// An answer counts only once it is stored.
@@ -141,6 +157,17 @@ impl App {
         }
         log::ending(&run);
         run
+    }
+
+    /// Returns once no run is in flight.
+    pub async fn runs_ended(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    /// Cancels every run, now and from now on.
+    pub fn cancel_runs(&self) {
+        self.stopping.cancel();
     }
 
     /// How many questions are with the model, and how many wait for it.

@@ -10,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use asking::{AskError, RunHandle};
@@ -22,19 +23,22 @@ use crate::explain::{Insight, SetupError, StatedReason};
 use crate::import::Importer;
 use crate::inventory::{self, Inventory};
 use crate::runs::RunStore;
+use crate::telemetry::Telemetry;
 use crate::tool::{Lexicon, Toolbox};
 
 pub type AnyError = Box<dyn std::error::Error + Send + Sync>;
 
 pub struct App {
     pub config: Config,
-    pub database: Database,
     pub inventory: Inventory,
     pub importer: Importer,
     pub runs: RunStore,
     pub agent: Agent,
+    pub telemetry: Telemetry,
     /// Every run in flight, so that a shutdown can wait for them.
-    pub tasks: TaskTracker,
+    tasks: TaskTracker,
+    /// The parent of every run's own token.
+    stopping: CancellationToken,
     setup_id: String,
     /// One permit for each question that may be answered or waiting.
     admissions: Arc<Semaphore>,
@@ -52,21 +56,23 @@ impl App {
         let parts = agent_parts(config.clone(), Some(Arc::new(inventory.clone())))?;
         let agent = Agent::new::<StatedReason>(parts, toolbox)?;
 
-        let runs = RunStore::open(database.clone()).await?;
+        let runs = RunStore::open(database).await?;
         let setup = setup(&config, &agent);
         let setup_id: String =
             Sha256::digest(setup.to_string())[..8].iter().map(|b| format!("{b:02x}")).collect();
         runs.save_setup(&setup_id, &setup).await?;
 
         let slots = config.server.model_concurrency as usize;
+        let tools = agent.definitions().into_iter().map(|tool| tool.name).collect();
         Ok(Arc::new(Self {
+            telemetry: Telemetry::new(config.model.provider, tools),
+            stopping: CancellationToken::new(),
             importer: Importer::new(inventory.clone(), &config.columns)?,
             admissions: Arc::new(Semaphore::new(slots + config.server.queue as usize)),
             model_slots: Semaphore::new(slots),
             tasks: TaskTracker::new(),
             warming_up: AtomicBool::new(false),
             config,
-            database,
             inventory,
             runs,
             agent,

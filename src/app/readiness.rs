@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::App;
-use crate::db::DbError;
 use crate::model::ModelError;
 use crate::text::printable;
 
@@ -14,9 +13,7 @@ const RETRY_EVERY: Duration = Duration::from_secs(2);
 impl App {
     /// The error names the cause and the remedy.
     pub async fn readiness(&self) -> Result<(), String> {
-        let ping =
-            sqlx::query("SELECT 1 FROM leases LIMIT 1").execute(self.database.reader()).await;
-        ping.map_err(|error| DbError::from(error).to_string())?;
+        self.runs.check().await.map_err(|error| error.to_string())?;
         self.agent.check_model().await.map_err(|error| error.to_string())?;
         if self.warming_up.load(Ordering::Relaxed) {
             return Err("The model is loading and reading its prompt. On a CPU this can take a minute or two.".into());

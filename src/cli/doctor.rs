@@ -8,7 +8,11 @@ use crate::config::Config;
 use crate::text::printable;
 
 pub async fn run(config: Config) -> Result<(), AnyError> {
-    let checks = [("model", model(&config).await), ("database", database(config).await)];
+    let checks = [
+        ("access", access(&config)),
+        ("model", model(&config).await),
+        ("database", database(config).await),
+    ];
     for (name, outcome) in &checks {
         let (mark, finding) = match outcome {
             Ok(finding) => ("ok", finding.clone()),
@@ -20,6 +24,16 @@ pub async fn run(config: Config) -> Result<(), AnyError> {
         true => Ok(()),
         false => Err("Not ready: mend what failed above.".into()),
     }
+}
+
+fn access(config: &Config) -> Result<String, AnyError> {
+    super::serve::check_exposure(&config.server)?;
+    let who = match (config.server.keys.is_empty(), config.server.is_local()) {
+        (false, _) => "holders of a key",
+        (true, true) => "this machine only",
+        (true, false) => "anyone who can reach it",
+    };
+    Ok(format!("{} is for {who}", config.server.bind))
 }
 
 async fn model(config: &Config) -> Result<String, AnyError> {

@@ -86,7 +86,7 @@ fn start() -> Result<(), AnyError> {
 
 async fn run(command: Command, config: Config) -> Result<(), AnyError> {
     match command {
-        Command::Serve => serve::run(App::open(config).await?).await,
+        Command::Serve => serve::run(config).await,
         Command::Ask(args) => ask::run(App::open(config).await?, args).await,
         Command::Import(args) => import::run(&App::open(config).await?.importer, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,

@@ -17,6 +17,10 @@ pub use scratch::ScratchDatabase;
 
 /// How long a caller waits for a connection before the database counts as down.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Shorter, since the pool spends all of it on a server that is down.
+const POSTGRES_TIMEOUT: Duration = Duration::from_secs(5);
+/// Longer than either, and than SQLite's wait for its lock, so that their clearer errors come first.
+pub const PATIENCE: Duration = Duration::from_secs(12);
 
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL;";
 
@@ -31,7 +35,7 @@ pub enum DbError {
     #[error(
         "the database failed: {0}. Check that it is running and writable (`inventory-agent doctor`)"
     )]
-    Sql(#[from] sqlx::Error),
+    Sql(sqlx::Error),
     #[error("--database takes sqlite://PATH or postgres://USER@HOST/NAME")]
     UnknownScheme,
     #[error("cannot create the database's folder: {0}. Choose another place with --database")]
@@ -40,15 +44,36 @@ pub enum DbError {
         "the database has format {found}, but this release knows only {known}. Upgrade inventory-agent"
     )]
     TooNew { found: i64, known: i64 },
+    #[error("the database does not answer. Check that it is running (`inventory-agent doctor`)")]
+    Silent,
+    /// One failure that several callers learn of.
+    #[error(transparent)]
+    Shared(#[from] std::sync::Arc<DbError>),
     #[error("a stored record cannot be read: {0}")]
     Record(#[from] serde_json::Error),
 }
 
-#[derive(Debug, Clone)]
+impl From<sqlx::Error> for DbError {
+    fn from(error: sqlx::Error) -> Self {
+        match error {
+            sqlx::Error::PoolTimedOut => Self::Silent,
+            other => Self::Sql(other),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub struct Database {
     reader: AnyPool,
     writer: AnyPool,
     dialect: Dialect,
+}
+
+/// The pools are left out: they would print the address with its password.
+impl std::fmt::Debug for Database {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.dialect.fmt(formatter)
+    }
 }
 
 impl Database {
@@ -89,7 +114,7 @@ impl Database {
 
     async fn postgres(url: &str) -> Result<Self, DbError> {
         let options = AnyPoolOptions::new().max_connections(10);
-        let pool = options.acquire_timeout(ACQUIRE_TIMEOUT).connect(url).await?;
+        let pool = options.acquire_timeout(POSTGRES_TIMEOUT).connect(url).await?;
         Ok(Self { reader: pool.clone(), writer: pool, dialect: Dialect::Postgres })
     }
 
@@ -139,6 +164,14 @@ impl Database {
         };
         (0..rows).map(row).collect::<Vec<_>>().join(",")
     }
+}
+
+/// A database that has hung, or whose network has, would otherwise be waited for without end.
+pub async fn within<T, E: Into<DbError>>(
+    patience: Duration,
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, DbError> {
+    tokio::time::timeout(patience, work).await.map_err(|_| DbError::Silent)?.map_err(Into::into)
 }
 
 /// Changing the journal mode ignores the busy timeout, so two first starts at once need a retry.

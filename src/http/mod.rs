@@ -2,9 +2,12 @@
 
 mod agui;
 mod body;
+mod guard;
 mod health;
 mod imports;
 mod inventory;
+mod metrics;
+mod openapi;
 mod page;
 mod problem;
 mod query;
@@ -15,6 +18,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::http::StatusCode;
+use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 
 use crate::app::App;
@@ -33,6 +37,8 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/tools", get(runs::tools))
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
+        .route("/metrics", get(metrics::show))
+        .route("/openapi.json", get(openapi::show))
         .with_state(Arc::clone(&app))
         .merge(inventory::routes(app.inventory.clone()))
         .merge(imports::routes(app.importer.clone()))
@@ -46,4 +52,5 @@ pub fn router(app: Arc<App>) -> Router {
                 "This route takes another method: see the Allow header.",
             )
         })
+        .layer(from_fn_with_state(Arc::new(app.config.server.clone()), guard::admit))
 }

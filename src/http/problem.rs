@@ -47,9 +47,12 @@ impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let content_type = [(header::CONTENT_TYPE, "application/problem+json")];
-        let retry =
-            (status == StatusCode::TOO_MANY_REQUESTS).then_some([(header::RETRY_AFTER, "5")]);
-        (status, content_type, retry, axum::Json(self)).into_response()
+        let advice = match status {
+            StatusCode::TOO_MANY_REQUESTS => Some([(header::RETRY_AFTER, "5")]),
+            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+            _ => None,
+        };
+        (status, content_type, advice, axum::Json(self)).into_response()
     }
 }
 

@@ -3,6 +3,10 @@
 mod address;
 mod chat;
 mod ollama;
+mod openai;
+mod secrets;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 use std::sync::Arc;
@@ -46,10 +50,14 @@ pub enum ModelError {
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     Ollama,
+    /// OpenAI, vLLM, llama.cpp and other compatible servers
+    Openai,
+    /// Azure OpenAI
+    Azure,
 }
 
 /// The `[model]` table; `config/defaults.toml` explains each key.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModelSettings {
     pub provider: Provider,
@@ -63,10 +71,15 @@ pub struct ModelSettings {
     pub keep_alive_seconds: i64,
     pub think: bool,
     pub token_probabilities: bool,
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    #[serde(skip)]
+    pub api_key: Option<secrecy::SecretString>,
 }
 
 pub fn connect(settings: &ModelSettings) -> Result<Arc<dyn ChatModel>, ModelError> {
     match settings.provider {
         Provider::Ollama => Ok(Arc::new(ollama::Ollama::new(settings.clone())?)),
+        Provider::Openai | Provider::Azure => Ok(Arc::new(openai::OpenAi::new(settings.clone())?)),
     }
 }

@@ -1,12 +1,20 @@
 //! Tells a run whose process died from one that another process is still answering.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::db::{Database, DbError, Dialect};
+use tokio::sync::watch;
+
+use crate::db::{self, Database, DbError, Dialect};
 use crate::text::printable;
 
 const RENEW_EVERY: Duration = Duration::from_secs(2);
 const LEASE_MS: i64 = 10_000;
+/// After an outage every lease has lapsed, and the other owners get this many turns to renew theirs.
+const TURNS_OF_GRACE: u32 = 3;
+
+/// How the latest renewal went, which shows whether the database can be written.
+pub type Health = watch::Receiver<Result<(), Arc<DbError>>>;
 
 /// The database's own clock, so that replicas need not agree on the time.
 fn now_ms(database: &Database) -> &'static str {
@@ -17,25 +25,27 @@ fn now_ms(database: &Database) -> &'static str {
 }
 
 /// Takes a lease for `owner`, and renews it for as long as the process lives.
-pub async fn hold(database: Database, owner: String) -> Result<(), DbError> {
+pub async fn hold(database: Database, owner: String) -> Result<Health, DbError> {
     renew(&database, &owner).await?;
     interrupt_orphans(&database).await?;
+    let (report, health) = watch::channel(Ok(()));
     tokio::spawn(async move {
-        let mut failed_last_time = false;
+        let mut grace = 0;
         loop {
             tokio::time::sleep(RENEW_EVERY).await;
-            let mut outcome = renew(&database, &owner).await;
-            // After an outage every lease has lapsed: give the other owners a turn to renew theirs.
-            if outcome.is_ok() && !failed_last_time {
-                outcome = interrupt_orphans(&database).await;
-            }
-            if let (Err(error), false) = (&outcome, failed_last_time) {
+            let turn = async {
+                renew(&database, &owner).await?;
+                if grace == 0 { interrupt_orphans(&database).await } else { Ok(()) }
+            };
+            let outcome = db::within(db::PATIENCE, turn).await.map_err(Arc::new);
+            if let (Err(error), true) = (&outcome, report.borrow().is_ok()) {
                 tracing::warn!("Cannot renew the lease on runs: {}", printable(&error.to_string()));
             }
-            failed_last_time = outcome.is_err();
+            grace = if outcome.is_ok() { u32::saturating_sub(grace, 1) } else { TURNS_OF_GRACE };
+            report.send_modify(|latest| *latest = outcome);
         }
     });
-    Ok(())
+    Ok(health)
 }
 
 async fn renew(database: &Database, owner: &str) -> Result<(), DbError> {

@@ -2,6 +2,7 @@
 
 mod lease;
 mod record;
+mod retention;
 mod store;
 #[cfg(test)]
 mod tests;

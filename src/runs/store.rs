@@ -1,6 +1,7 @@
 //! Saving and finding runs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,14 +9,21 @@ use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
 use super::writer::{Writer, search_key};
-use super::{Feedback, Run, RunStatus, lease, new_id};
-use crate::db::{Database, DbError};
+use super::{Feedback, Run, RunStatus, lease, new_id, retention};
+use crate::db::{self, Database, DbError};
 
 const DEFAULT_PAGE: u32 = 50;
 const LARGEST_PAGE: u32 = 200;
+const PING_TIMEOUT: Duration = Duration::from_secs(2);
 
 const SELECT: &str = "SELECT status, record,
     COALESCE((SELECT record FROM feedback WHERE run_id = runs.id), 'null') FROM runs";
+
+/// Hops along the index from each distinct list of tools to the next, without reading the runs between.
+const WITH_TOOL: &str = "tools IN (WITH RECURSIVE lists (list) AS (
+        SELECT MIN(tools) FROM runs UNION ALL
+        SELECT (SELECT MIN(tools) FROM runs WHERE tools > list) FROM lists WHERE list IS NOT NULL
+    ) SELECT list FROM lists WHERE list LIKE ? ESCAPE '!')";
 
 type Row = (String, String, String);
 
@@ -23,6 +31,7 @@ type Row = (String, String, String);
 pub struct RunStore {
     database: Database,
     writer: Writer,
+    health: lease::Health,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -58,8 +67,20 @@ impl RunStore {
     /// Opens the store as a new owner of runs, and marks those whose owner has died.
     pub async fn open(database: Database) -> Result<Self, DbError> {
         let owner = new_id();
-        lease::hold(database.clone(), owner.clone()).await?;
-        Ok(Self { writer: Writer::start(database.clone(), owner), database })
+        let health = lease::hold(database.clone(), owner.clone()).await?;
+        Ok(Self { writer: Writer::start(database.clone(), owner), database, health })
+    }
+
+    /// Whether the database answers now, and could be written a moment ago.
+    pub async fn check(&self) -> Result<(), DbError> {
+        let ping = sqlx::query("SELECT 1 FROM leases LIMIT 1").execute(self.database.reader());
+        db::within(PING_TIMEOUT, ping).await?;
+        Ok(self.health.borrow().clone()?)
+    }
+
+    /// From now on, deletes runs once they are this old.
+    pub fn keep_for(&self, days: u16) {
+        tokio::spawn(retention::enforce(self.database.clone(), days));
     }
 
     /// Stores a run's progress within a moment, without waiting for it.
@@ -109,7 +130,9 @@ impl RunStore {
     pub async fn list(&self, filter: &RunFilter) -> Result<RunPage, DbError> {
         let limit = filter.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE) as usize;
         let (conditions, values) = conditions(filter);
-        let sql = format!("{SELECT} WHERE {conditions} ORDER BY id DESC LIMIT {}", limit + 1);
+        let page =
+            format!("SELECT id FROM runs WHERE {conditions} ORDER BY id DESC LIMIT {}", limit + 1);
+        let sql = format!("{SELECT} WHERE id IN ({page}) ORDER BY id DESC");
         let mut query = sqlx::query_as::<_, Row>(AssertSqlSafe(sql));
         for value in values {
             query = query.bind(value);
@@ -135,7 +158,8 @@ impl RunStore {
             limit: Some(most),
             ..RunFilter::default()
         };
-        Ok(self.list(&filter).await?.items.into_iter().take(most as usize).rev().collect())
+        let page = db::within(db::PATIENCE, self.list(&filter)).await?;
+        Ok(page.items.into_iter().take(most as usize).rev().collect())
     }
 }
 
@@ -147,7 +171,7 @@ fn conditions(filter: &RunFilter) -> (String, Vec<String>) {
     };
     let storable = |text: &str| text.replace('\0', " ");
     let bound = [
-        ("tools LIKE ? ESCAPE '!'", given(&filter.tool).map(|t| containing(&format!(",{t},")))),
+        (WITH_TOOL, given(&filter.tool).map(|t| containing(&format!(",{t},")))),
         ("search LIKE ? ESCAPE '!'", given(&filter.q).map(containing)),
         ("thread_id = ?", given(&filter.thread_id).map(storable)),
         ("id < ?", given(&filter.cursor).map(storable)),
@@ -164,7 +188,7 @@ fn conditions(filter: &RunFilter) -> (String, Vec<String>) {
         other => format!("status <> 'completed' AND status = '{}'", other.as_str()),
     }));
     clauses.extend(filter.max_confidence.map(|most| match most {
-        0.0.. => format!("min_confidence <= {:e}", most.clamp(1e-12, 1.0)),
+        0.0.. => at_most_confident(most.clamp(1e-12, 1.0)),
         _ => "FALSE".to_owned(),
     }));
     clauses.extend(filter.rejected.map(|rejected| format!("rejected = {}", u8::from(rejected))));
@@ -172,6 +196,15 @@ fn conditions(filter: &RunFilter) -> (String, Vec<String>) {
         format!("id {} (SELECT run_id FROM feedback)", if marked { "IN" } else { "NOT IN" })
     }));
     (clauses.join(" AND "), values)
+}
+
+/// The whole percentages are for the index; the comparison decides.
+fn at_most_confident(most: f64) -> String {
+    let percentages: Vec<_> = (0..=(most * 100.0).round() as u8).map(|p| p.to_string()).collect();
+    format!(
+        "ROUND(min_confidence * 100) IN ({}) AND min_confidence <= {most:e}",
+        percentages.join(",")
+    )
 }
 
 fn given(text: &Option<String>) -> Option<&str> {

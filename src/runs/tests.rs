@@ -90,3 +90,20 @@ async fn a_run_is_interrupted_when_its_lease_lapses_not_when_another_process_sta
     lease::interrupt_orphans(&scratch.database).await.unwrap();
     assert_eq!(other.get(&id).await.unwrap().unwrap().status, RunStatus::Interrupted);
 }
+
+#[tokio::test]
+async fn retention_deletes_older_runs_with_their_feedback_and_no_others() {
+    let (store, scratch) = open().await;
+    let cutoff = chrono::Utc::now() - chrono::TimeDelta::days(30);
+    let feedback = Feedback { correct: true, expected_tool: None, comment: None };
+    for (query, seconds) in [("old", -1), ("kept", 1)] {
+        let at = (cutoff.timestamp() + seconds) as u64;
+        let id = uuid::Uuid::new_v7(uuid::Timestamp::from_unix(uuid::NoContext, at, 0));
+        let id = save(&store, query, |run| run.id = id.to_string()).await;
+        store.save_feedback(&id, &feedback).await.unwrap();
+    }
+    assert_eq!(retention::delete_before(&scratch.database, cutoff).await.unwrap(), 1);
+    assert_eq!(found(&store, serde_json::json!({"marked": true})).await, ["kept"]);
+    let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM feedback");
+    assert_eq!(count.fetch_one(scratch.database.reader()).await.unwrap(), 1);
+}

@@ -9,17 +9,21 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
 use super::{Outcome, Run};
-use crate::db::{Database, DbError};
+use crate::db::{self, Database, DbError};
 use crate::text;
 
 /// A run's progress waits this long for a newer state, so a quick run is written only once.
 const PROGRESS_DELAY: Duration = Duration::from_millis(50);
+/// A state that could not be written is tried again, or its run would stay `running` after an outage.
+const RETRY_DELAY: Duration = Duration::from_secs(1);
+/// Bounds the memory that a long outage takes.
+const MOST_RETRIED: usize = 2000;
 const ROWS_PER_STATEMENT: usize = 32;
 const COLUMNS: usize = 9;
 /// Above any real confidence, for a run that has no decision.
 const NO_CONFIDENCE: f64 = 2.0;
 
-type Receipt = oneshot::Sender<Result<(), String>>;
+type Receipt = oneshot::Sender<Result<(), Arc<DbError>>>;
 
 #[derive(Clone)]
 pub struct Writer {
@@ -50,7 +54,7 @@ impl Writer {
         let (receipt, written) = oneshot::channel();
         let _ = self.queue.send(Pending { run, due: Instant::now(), receipt: Some(receipt) });
         let outcome = written.await.map_err(|_| sqlx::Error::PoolClosed)?;
-        outcome.map_err(|cause| sqlx::Error::Io(std::io::Error::other(cause)).into())
+        Ok(outcome?)
     }
 }
 
@@ -76,15 +80,25 @@ async fn write_until_closed(
         }
         let now = Instant::now();
         let mut due: Vec<_> = pending.extract_if(.., |_, entry| entry.due <= now).collect();
+        // After one failure the rest fail with it, rather than each batch waiting in its turn.
+        let mut outcome = Ok(());
         for batch in due.chunks_mut(ROWS_PER_STATEMENT) {
-            let runs: Vec<&Run> = batch.iter().map(|(_, entry)| &*entry.run).collect();
-            let outcome = upsert(&database, &owner, &runs).await.map_err(|e| e.to_string());
-            if let Err(cause) = &outcome {
-                tracing::error!("Cannot store runs: {}", text::printable(cause));
+            if outcome.is_ok() {
+                let runs: Vec<&Run> = batch.iter().map(|(_, entry)| &*entry.run).collect();
+                let write = upsert(&database, &owner, &runs);
+                outcome = db::within(db::PATIENCE, write).await.map_err(Arc::new);
             }
-            for receipt in batch.iter_mut().filter_map(|(_, entry)| entry.receipt.take()) {
-                let _ = receipt.send(outcome.clone());
+            for (id, entry) in batch {
+                if let Some(receipt) = entry.receipt.take() {
+                    let _ = receipt.send(outcome.clone());
+                } else if outcome.is_err() && pending.len() < MOST_RETRIED {
+                    let (run, due) = (Arc::clone(&entry.run), Instant::now() + RETRY_DELAY);
+                    pending.insert(id.clone(), Pending { run, due, receipt: None });
+                }
             }
+        }
+        if let Err(error) = outcome {
+            tracing::error!("Cannot store runs: {}", text::printable(&error.to_string()));
         }
     }
 }

@@ -14,6 +14,10 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_thread ON runs (thread_id, id);
 CREATE INDEX runs_not_completed ON runs (status, id) WHERE status <> 'completed';
+CREATE INDEX runs_rejected ON runs (id) WHERE rejected = 1;
+-- A filter names every key that it accepts, and merges the newest runs of each.
+CREATE INDEX runs_by_tools ON runs (tools, id);
+CREATE INDEX runs_by_confidence ON runs ((ROUND(min_confidence * 100)), id);
 
 -- A process owns its running runs for as long as it renews its lease (Unix milliseconds).
 CREATE TABLE leases (

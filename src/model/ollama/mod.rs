@@ -3,14 +3,15 @@
 mod wire;
 
 use async_trait::async_trait;
-use futures_util::{StreamExt, TryStreamExt, stream};
-use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, header};
+use reqwest::{RequestBuilder, Response, StatusCode, Url};
 use serde_json::{Value, json};
 
-use super::{ChatModel, ChatRequest, ChunkStream, ModelError, ModelSettings, address, transport};
+use super::transport::{CHECK_TIMEOUT, Transport};
+use super::{ChatModel, ChatRequest, ChunkStream, ModelError, ModelSettings, address};
+pub use wire::Lines;
 
 pub struct Ollama {
-    client: Client,
+    transport: Transport,
     base: Url,
     chat_url: Url,
     settings: ModelSettings,
@@ -20,7 +21,7 @@ impl Ollama {
     pub fn new(settings: ModelSettings) -> Result<Self, ModelError> {
         let base = address::parse(&settings.url)?;
         let chat_url = address::join(&base, "api/chat");
-        Ok(Self { client: transport::client()?, base, chat_url, settings })
+        Ok(Self { transport: Transport::new(&base, &settings)?, base, chat_url, settings })
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Response, ModelError> {
@@ -40,7 +41,7 @@ impl Ollama {
         if status.is_success() {
             return Ok(response);
         }
-        Err(self.refusal(status, &transport::error_text(response).await))
+        Err(self.refusal(status, &self.transport.error_text(response).await))
     }
 
     fn refusal(&self, status: StatusCode, body: &str) -> ModelError {
@@ -59,7 +60,11 @@ impl Ollama {
                 format!("The model {model} cannot chat. Choose a chat model with --model.")
             }
             400 if said.contains("context") => return ModelError::ContextFull,
-            401 | 403 | 404 => format!(
+            401 => format!(
+                "The server at {} wants a valid key. Set AGENT_MODEL_API_KEY.",
+                address::shown(&self.base)
+            ),
+            403 | 404 => format!(
                 "The server at {} answered {status}. Check that --model-url points at Ollama.",
                 address::shown(&self.base)
             ),
@@ -80,20 +85,13 @@ impl Ollama {
 #[async_trait]
 impl ChatModel for Ollama {
     async fn chat(&self, request: &ChatRequest<'_>) -> Result<ChunkStream, ModelError> {
-        let body = transport::body(&wire::request(&self.settings, request))?;
-        let post = self.client.post(self.chat_url.clone());
-        let response = self.send(post.header(header::CONTENT_TYPE, "application/json").body(body));
-        let chunks = transport::lines(response.await?)
-            .and_then(|line| std::future::ready(wire::chunks(&line)))
-            .map_ok(|chunks| stream::iter(chunks).map(Ok))
-            .try_flatten();
-        Ok(chunks.boxed())
+        let post = self.transport.post(&self.chat_url, &wire::request(&self.settings, request))?;
+        Ok(self.transport.chunks(self.send(post).await?, Lines))
     }
 
     async fn check(&self, needs_native_tools: bool) -> Result<(), ModelError> {
-        let show = self.client.post(address::join(&self.base, "api/show"));
-        let show =
-            show.json(&json!({"model": self.settings.name})).timeout(transport::CHECK_TIMEOUT);
+        let show = self.transport.client.post(address::join(&self.base, "api/show"));
+        let show = show.json(&json!({"model": self.settings.name})).timeout(CHECK_TIMEOUT);
         let details: Value = self.send(show).await?.json().await.unwrap_or_default();
         // Old servers do not list capabilities.
         let lacks = |capability: &str| {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::model::transport::{self, Decoder};
 use crate::model::{
     ChatRequest, Chunk, Message, ModelError, ModelSettings, NativeCall, ReplyForm, TOP_TOKENS,
     TokenChoice, ToolDefinition,
@@ -124,14 +125,21 @@ struct ReceivedMessage {
     tool_calls: Option<Vec<Value>>,
 }
 
-pub fn chunks(line: &str) -> Result<Vec<Chunk>, ModelError> {
+/// A reply of one JSON object to a line.
+pub struct Lines;
+
+impl Decoder for Lines {
+    fn line(&mut self, line: &str) -> Result<Vec<Chunk>, ModelError> {
+        chunks(line)
+    }
+}
+
+fn chunks(line: &str) -> Result<Vec<Chunk>, ModelError> {
     if line.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let line: Line = serde_json::from_str(line).map_err(|error| {
-        let remedy = "Check that --model-url points at Ollama.";
-        ModelError::Failed(format!("The model server's reply cannot be read ({error}). {remedy}"))
-    })?;
+    let line: Line =
+        serde_json::from_str(line).map_err(|error| transport::unreadable(&error, "Ollama"))?;
     if let Some(error) = line.error {
         return Err(server_error(error.as_str().unwrap_or("no cause given")));
     }

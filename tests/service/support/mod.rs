@@ -1,7 +1,10 @@
 mod app;
+mod recorder;
+mod signals;
 mod stand_in;
 
 pub use app::*;
+pub use recorder::*;
 pub use stand_in::*;
 
 use std::time::Duration;

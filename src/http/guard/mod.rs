@@ -1,0 +1,96 @@
+//! What every request passes before its route: its site, then its key.
+
+mod site;
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::{Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
+
+use super::problem::Problem;
+use crate::config::{ApiKeys, Rights, ServerSettings};
+use crate::telemetry;
+
+pub async fn admit(
+    State(settings): State<Arc<ServerSettings>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let other_site = match site::check(&settings, &request) {
+        Ok(other_site) => other_site,
+        Err(refusal) => return refusal.into_response(),
+    };
+    // A browser sends no key with its preflight.
+    let mut response = if other_site.is_some() && request.method() == Method::OPTIONS {
+        site::preflight(request.headers())
+    } else if let Err(refusal) = check_key(&settings.keys, &request) {
+        refusal.into_response()
+    } else {
+        let caller = telemetry::Caller::from_headers(request.headers());
+        despite_panic(caller.scope(next.run(request))).await
+    };
+    if let Some(origin) = other_site {
+        site::share_with(origin, response.headers_mut());
+    }
+    response
+}
+
+/// The rights that a route needs; `None` where it holds no data. A new route is closed until listed.
+pub fn rights_needed(method: &Method, path: &str) -> Option<Rights> {
+    let asks = matches!(path, "/api/inventory/query" | "/api/agui")
+        || path.starts_with("/api/runs/") && path.ends_with("/replay");
+    if matches!(path, "/" | "/healthz" | "/readyz") || path.starts_with("/page/") {
+        None
+    } else if asks || method.is_safe() {
+        Some(Rights::AskAndRead)
+    } else {
+        Some(Rights::All)
+    }
+}
+
+fn check_key(keys: &ApiKeys, request: &Request) -> Result<(), Problem> {
+    let needed = rights_needed(request.method(), request.uri().path());
+    let Some(needed) = needed.filter(|_| !keys.is_empty()) else { return Ok(()) };
+    match bearer_token(request).and_then(|key| keys.rights_of(key)) {
+        Some(held) if held == needed || held == Rights::All => Ok(()),
+        Some(_) => Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "This key may only ask and read. Use a key with every right.",
+        )),
+        None => Err(Problem::new(
+            StatusCode::UNAUTHORIZED,
+            "The request has no valid key. Send one as `Authorization: Bearer KEY`.",
+        )),
+    }
+}
+
+fn bearer_token(request: &Request) -> Option<&str> {
+    let credentials = request.headers().get(header::AUTHORIZATION)?.to_str().ok()?;
+    let (scheme, token) = credentials.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+async fn despite_panic(reply: impl Future<Output = Response>) -> Response {
+    AssertUnwindSafe(reply).catch_unwind().await.unwrap_or_else(|_| {
+        let detail = "The request ended unexpectedly. Please report this with the service's log.";
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, detail).into_response()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_becomes_a_problem_that_does_not_repeat_it() {
+        let reply = despite_panic(async { panic!("private") }).await;
+        assert_eq!(reply.status(), 500);
+        assert_eq!(reply.headers()[header::CONTENT_TYPE], "application/problem+json");
+        let body = axum::body::to_bytes(reply.into_body(), 1024).await.unwrap();
+        assert!(!String::from_utf8_lossy(&body).contains("private"));
+    }
+}

@@ -1,0 +1,154 @@
+//! `GET /openapi.json`. A test fails where a route is missing here.
+
+mod operation;
+
+use std::sync::LazyLock;
+
+use axum::http::{Method, header};
+use axum::response::IntoResponse;
+use serde_json::{Value, json};
+
+use super::agui::RunAgentInput;
+use super::health::Health;
+use super::imports::Undone;
+use super::query::QueryBody;
+use crate::eval::{Quality, Replay};
+use crate::import::ImportReport;
+use crate::inventory::{Movement, ProductPage, ProductQuery, Receipt, Summary};
+use crate::model::ToolDefinition;
+use crate::runs::{Feedback, Run, RunFilter, RunPage};
+use operation::{Document, JSON, input};
+
+const EVENTS: &str = "text/event-stream";
+
+pub async fn show() -> impl IntoResponse {
+    static TEXT: LazyLock<String> = LazyLock::new(|| {
+        let mut api = Document::new();
+        for describe in [asking, runs, inventory, operations] {
+            describe(&mut api);
+        }
+        api.finish().to_string()
+    });
+    ([(header::CONTENT_TYPE, JSON)], TEXT.as_str())
+}
+
+fn asking(api: &mut Document) {
+    let question = json!({"type": "string", "minLength": 1, "examples": ["What is out of stock?"]});
+    api.route(
+        Method::POST,
+        "/api/inventory/query",
+        "ask",
+        "Answers as text, a run or AG-UI events, by Accept",
+    )
+    .takes(JSON, json!({"anyOf": [question, input::<QueryBody>()]}))
+    .takes("text/plain", question)
+    .gives_text("text/plain")
+    .gives::<Run>(200)
+    .gives_text(EVENTS)
+    .runs();
+    let mut conversation = input::<RunAgentInput>();
+    conversation["examples"] = json!([{"messages": [{"role": "user", "content": "What is low?"}]}]);
+    api.route(
+        Method::POST,
+        "/api/agui",
+        "askByAgUi",
+        "Answers the last user message as AG-UI events",
+    )
+    .takes(JSON, conversation)
+    .gives_text(EVENTS)
+    .runs();
+    api.route(Method::GET, "/api/tools", "listTools", "Each tool's augmented schema")
+        .gives::<Vec<ToolDefinition>>(200);
+}
+
+fn runs(api: &mut Document) {
+    api.route(Method::GET, "/api/runs", "listRuns", "Runs, newest first")
+        .query::<RunFilter>()
+        .gives::<RunPage>(200)
+        .fails(&[503]);
+    api.route(Method::GET, "/api/runs/{id}", "getRun", "One run, with its setup")
+        .gives::<Run>(200)
+        .fails(&[503]);
+    api.route(
+        Method::POST,
+        "/api/runs/{id}/replay",
+        "replayRun",
+        "Asks again, and says what changed",
+    )
+    .gives::<Replay>(200)
+    .runs();
+    api.route(Method::POST, "/api/runs/{id}/feedback", "markRun", "Marks a run right or wrong")
+        .takes(JSON, input::<Feedback>())
+        .gives::<Run>(200)
+        .fails(&[503]);
+    api.route(Method::GET, "/api/quality", "getQuality", "What the marks add up to")
+        .gives::<Quality>(200)
+        .fails(&[503]);
+    api.route(Method::GET, "/api/feedback/cases", "exportCases", "Marked runs as a question suite")
+        .gives_text("application/toml")
+        .fails(&[503]);
+}
+
+fn inventory(api: &mut Document) {
+    let file = json!({"type": "string", "format": "binary"});
+    let form = json!({"type": "object", "properties": {"file": file}, "required": ["file"]});
+    let text = |meaning: &str| json!({"type": "string", "description": meaning});
+    let pairs =
+        json!({"type": "array", "items": {"type": "string"}, "description": "FIELD=COLUMN"});
+    api.route(
+        Method::POST,
+        "/api/inventory/imports",
+        "importFile",
+        "Loads a CSV file or a workbook",
+    )
+    .parameter("query", "dryRun", json!({"type": "boolean", "description": "Only reports"}))
+    .parameter("query", "map", pairs)
+    .parameter("query", "sheet", text("The sheet of a workbook"))
+    .parameter("query", "decimal", text("The decimal mark, where the file leaves it in doubt"))
+    .parameter("query", "dateOrder", text("The order of day and month, likewise"))
+    .parameter("query", "encoding", text("The encoding of a text file, likewise"))
+    .parameter("query", "name", text("The file's name, for the record"))
+    .takes("text/csv", json!({"type": "string", "examples": ["SKU,Name,Quantity\nA1,Tea,3\n"]}))
+    .takes("application/octet-stream", file)
+    .takes("multipart/form-data", form)
+    .gives::<ImportReport>(200)
+    .fails(&[409, 422, 503]);
+    api.route(
+        Method::DELETE,
+        "/api/inventory/imports/{id}",
+        "undoImport",
+        "Undoes the latest import",
+    )
+    .gives::<Undone>(200)
+    .fails(&[409, 503]);
+    api.route(Method::GET, "/api/inventory/summary", "getSummary", "The inventory's totals")
+        .gives::<Summary>(200)
+        .fails(&[503]);
+    api.route(Method::GET, "/api/inventory/products", "listProducts", "Products and their stock")
+        .query::<ProductQuery>()
+        .gives::<ProductPage>(200)
+        .fails(&[404, 409, 503]);
+    let mut movement = input::<Movement>();
+    movement["examples"] = json!([{"product": "PRD002", "kind": "delivery", "quantity": "24"}]);
+    api.route(
+        Method::POST,
+        "/api/inventory/movements",
+        "recordMovement",
+        "Records a change in stock",
+    )
+    .parameter("header", "Idempotency-Key", text("A repeat with this key changes nothing"))
+    .takes(JSON, movement)
+    .gives::<Receipt>(201)
+    .fails(&[404, 409, 503]);
+}
+
+fn operations(api: &mut Document) {
+    api.route(Method::GET, "/healthz", "isAlive", "Whether the process lives").gives::<Health>(200);
+    api.route(Method::GET, "/readyz", "isReady", "Whether the database and the model answer")
+        .gives::<Health>(200)
+        .fails(&[503]);
+    api.route(Method::GET, "/metrics", "getMetrics", "Figures for Prometheus")
+        .gives_text("application/openmetrics-text");
+    api.route(Method::GET, "/openapi.json", "getOpenApi", "This document").gives::<Value>(200);
+    api.route(Method::GET, "/", "getPage", "The page").gives_text("text/html");
+}
