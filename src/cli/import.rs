@@ -89,6 +89,7 @@ pub async fn run(
 }
 
 fn describe(report: &ImportReport) -> Vec<String> {
+    let outcome = &report.outcome;
     let mut lines = vec![source(report), String::new(), "Columns".to_owned()];
     for entry in &report.mapping {
         let place = entry.location.as_ref().map(|at| format!(" (at {at})")).unwrap_or_default();
@@ -110,17 +111,17 @@ fn describe(report: &ImportReport) -> Vec<String> {
     }
     lines.push(format!(
         "Changes   {} added, {} changed, {} unchanged, {} archived as no longer in the file",
-        report.added, report.changed, report.unchanged, report.archived
+        outcome.added, outcome.changed, outcome.unchanged, outcome.archived
     ));
-    lines.extend(report.archived_sample.iter().map(|product| {
+    lines.extend(outcome.archived_sample.iter().map(|product| {
         let sku = product.sku.as_ref().map(|sku| format!(" ({sku})")).unwrap_or_default();
         format!("  archived: {}{sku}", product.name)
     }));
-    lines.extend(totals(&report.totals));
+    lines.extend(totals(&outcome.totals));
 
     lines.push(String::new());
-    lines.extend(report.warnings.iter().map(|warning| format!("Warning: {warning}")));
-    lines.push(match &report.id {
+    lines.extend(outcome.warnings.iter().map(|warning| format!("Warning: {warning}")));
+    lines.push(match &outcome.id {
         Some(id) => format!("Imported. To undo: inventory-agent import --undo {id}"),
         None => "Dry run: nothing was changed.".to_owned(),
     });

@@ -80,11 +80,10 @@ impl Importer {
             progress(read, rows_read);
         }
         // Any early return drops the staged rows.
-        let (notes, mut warnings) = converting.await.map_err(crashed)??;
-        let outcome = if dry_run { staging.preview().await? } else { staging.commit().await? };
-        warnings.extend(outcome.warnings);
+        let (notes, warnings) = converting.await.map_err(crashed)??;
+        let mut outcome = if dry_run { staging.preview().await? } else { staging.commit().await? };
+        outcome.warnings = [warnings, outcome.warnings].concat();
         Ok(ImportReport {
-            id: outcome.id,
             dry_run,
             source,
             headers,
@@ -94,13 +93,7 @@ impl Importer {
             rows_imported: notes.imported,
             skipped: notes.skipped(),
             skipped_total: notes.skipped_total,
-            warnings,
-            totals: outcome.totals,
-            added: outcome.added,
-            changed: outcome.changed,
-            unchanged: outcome.unchanged,
-            archived: outcome.archived,
-            archived_sample: outcome.archived_sample,
+            outcome,
         })
     }
 

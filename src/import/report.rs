@@ -3,14 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::inventory::{ProductName, Summary};
+use crate::inventory::LoadOutcome;
 
 /// What was read, how it was understood, and what it did to the stock.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ImportReport {
-    /// What undoes the import. Null on a dry run.
-    pub id: Option<String>,
     pub dry_run: bool,
     pub source: Source,
     /// Every column of the file. One without a name goes by its number.
@@ -24,15 +22,9 @@ pub struct ImportReport {
     /// The first thousand, unreadable ones before those that are not products.
     pub skipped: Vec<SkippedRow>,
     pub skipped_total: u64,
-    pub warnings: Vec<String>,
-    /// The whole inventory afterwards.
-    pub totals: Summary,
-    pub added: u64,
-    pub changed: u64,
-    pub unchanged: u64,
-    /// Products that the file no longer lists.
-    pub archived: u64,
-    pub archived_sample: Vec<ProductName>,
+    /// With the warnings about the file before those about the stock.
+    #[serde(flatten)]
+    pub outcome: LoadOutcome,
 }
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]

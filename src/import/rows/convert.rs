@@ -112,7 +112,7 @@ impl<'a> Converter<'a> {
             self.sums.close_group();
             return Err(TOTAL);
         }
-        self.sums.add(quantity);
+        self.sums.add(cells, quantity);
         self.has_names |= batch[before].name.is_some();
         Ok(())
     }
@@ -149,24 +149,28 @@ impl<'a> Converter<'a> {
         Ok(())
     }
 
-    /// An unreadable row may be part of the header, or the start of another table.
+    /// An unreadable row may be a total without a label, part of the header, or the start of another table.
     fn explain(&self, skip: Skip, record: &Record) -> Result<Skip, ImportError> {
         let (mapping, words) = (&self.table.mapping, self.words);
-        let counted = |column| number(record, column, Field::OnHand, words).is_some();
-        if matches!(skip, Skip::NotStock(_)) || mapping.quantities().any(counted) {
-            return Ok(skip);
+        let Skip::Unreadable(_) = skip else { return Ok(skip) };
+        let cells = Cells { record, columns: &mapping.columns };
+        let named = Field::IDENTIFIERS.iter().any(|&field| cells.has(field));
+        let count = |column| {
+            let number = number(record, column, Field::OnHand, words)?;
+            Some(number.value(self.survey.formats.mark(column)))
+        };
+        if let Some(count) = mapping.quantities().find_map(count) {
+            return Ok(if !named && self.sums.matches(count) { TOTAL } else { skip });
         }
         if self.table.header.is_repeated_in(record) {
             return Ok(Skip::NotStock("it repeats the header"));
         }
-        let cells = Cells { record, columns: &mapping.columns };
         if self.notes.imported > 0 && Header::looks_like_one(record, self.vocabulary) {
             return Err(ImportError::Content(format!(
                 "Line {} starts a second table, with other columns. Put each table in its own file.",
                 record.line
             )));
         }
-        let named = Field::IDENTIFIERS.iter().any(|&field| cells.has(field));
         Ok(if named { skip } else { Skip::NotStock("it has neither a product nor a quantity") })
     }
 

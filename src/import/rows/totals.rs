@@ -15,10 +15,13 @@ pub fn is_labelled(cells: Cells, words: &Words) -> bool {
         return true;
     }
     match (sku, name) {
-        ("", "") if cells.has(Field::Handle) => false,
+        // A variant's row has neither, but it has an option.
+        ("", "") if cells.has(Field::Option1) => false,
         ("", "") => cells.record.iter().any(|text| exact(text) || with_colon(text)),
         ("", label) => exact(label) || exact(cells.record.get(0)),
-        (label, _) => exact(label),
+        (label, "") => exact(label),
+        // "SUM" may be the SKU of sumac, unless a count such as "12 items" stands beside it.
+        _ => exact(sku) && (exact(name) || name.starts_with(|c: char| c.is_ascii_digit())),
     }
 }
 
@@ -44,10 +47,12 @@ pub struct Sums {
     group: Decimal,
     group_rows: u64,
     rows: u64,
+    last_name: String,
 }
 
 impl Sums {
-    pub fn add(&mut self, quantity: Decimal) {
+    pub fn add(&mut self, cells: Cells, quantity: Decimal) {
+        cells.raw(Field::Name).clone_into(&mut self.last_name);
         self.all = self.all.saturating_add(quantity);
         self.group = self.group.saturating_add(quantity);
         self.group_rows += 1;
@@ -58,11 +63,17 @@ impl Sums {
         (self.group, self.group_rows) = (Decimal::ZERO, 0);
     }
 
+    pub fn matches(&self, quantity: Decimal) -> bool {
+        self.rows > 1 && (quantity == self.all || quantity == self.group)
+    }
+
     /// A label that could also be a product's name counts only where the figure adds up.
     pub fn is_total(&self, cells: Cells, quantity: Decimal, words: &Words) -> bool {
         let (sku, name) = (cells.raw(Field::Sku), cells.raw(Field::Name));
-        // Where other products have a SKU, its absence is a further sign.
-        let fewest = if cells.columns.has(Field::Sku) { 1 } else { 2 };
+        // One row is too easily matched by chance, without a further sign: a missing SKU, or
+        // "Tape Total" below "Tape".
+        let repeats = name.rsplit_once(' ').is_some_and(|(start, _)| start == self.last_name);
+        let fewest = if cells.columns.has(Field::Sku) || repeats { 1 } else { 2 };
         let adds_up = (quantity == self.all && self.rows >= fewest)
             || (quantity == self.group && self.group_rows >= fewest);
         let label = if sku.is_empty() { name } else { sku };

@@ -13,7 +13,7 @@ use super::workbook::Workbook;
 use super::{Record, Rows, Table, Visit};
 use crate::import::columns::{Header, Mapping, Vocabulary};
 use crate::import::report::Source;
-use crate::import::values::{quoted, word};
+use crate::import::values::{clean, quoted, word};
 use crate::import::{ImportError, ImportOptions, MAX_BYTES};
 
 /// The header is looked for in this many rows.
@@ -126,7 +126,8 @@ impl Table {
         let labels = mapping.pairs().into_iter().filter(|(field, _)| !field.is_number());
         let labels: Vec<_> = labels.map(|(_, column)| column).collect();
         let spool = Spool::new(&mut book, &sheet, header.width, &labels)?;
-        let source = Source { format: book.format(), sheet: Some(sheet), ..Source::default() };
+        let sheet = Some(clean(&sheet).into_owned());
+        let source = Source { format: book.format(), sheet, ..Source::default() };
         Ok(Self { rows: Rows::Sheet(spool), source, header, mapping })
     }
 }

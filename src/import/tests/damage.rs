@@ -1,7 +1,6 @@
 //! Files that must not replace the stock.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -40,10 +39,10 @@ async fn a_dry_run_changes_nothing_and_an_import_can_be_undone() {
     let (shop, file) = (Shop::new().await, file("sku,name,qty\nA,Tape,2"));
     let options = ImportOptions { dry_run: true, ..ImportOptions::default() };
     let preview = shop.importer.import(file.path(), "a.csv", options, |_, _| {}).await.unwrap();
-    assert_eq!((preview.id, totals(&preview.totals)), (None, (1, "2".into())));
+    assert_eq!((preview.outcome.id, totals(&preview.outcome.totals)), (None, (1, "2".into())));
     assert_eq!(shop.summary().await.products, 4);
 
-    let id = shop.importer.import_path(file.path()).await.unwrap().id.unwrap();
+    let id = shop.importer.import_path(file.path()).await.unwrap().outcome.id.unwrap();
     assert_eq!(shop.summary().await.products, 1);
     assert_eq!(shop.importer.undo(&id).await.unwrap().products, 4);
 }
@@ -74,11 +73,7 @@ fn the_report_stays_small_and_shows_what_needs_mending() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_cells_give_stock_or_a_refusal(

@@ -7,12 +7,13 @@ mod workbooks;
 
 use std::io::Write;
 
+use proptest::test_runner::{Config, RngSeed};
 use rust_decimal::Decimal;
 use tempfile::NamedTempFile;
 
 use super::*;
 use crate::db::ScratchDatabase;
-use crate::inventory::{StockRow, StockSettings};
+use crate::inventory::{LoadOutcome, StockRow, StockSettings};
 
 /// An inventory in a new database.
 struct Shop {
@@ -28,8 +29,8 @@ impl Shop {
         Self { importer: importer.unwrap(), _database: database }
     }
 
-    async fn import(&self, content: impl AsRef<[u8]>) -> Result<ImportReport, ImportError> {
-        self.importer.import_path(file(content).path()).await
+    async fn import(&self, content: impl AsRef<[u8]>) -> Result<LoadOutcome, ImportError> {
+        Ok(self.importer.import_path(file(content).path()).await?.outcome)
     }
 
     async fn summary(&self) -> Summary {
@@ -37,8 +38,8 @@ impl Shop {
     }
 }
 
-/// The report of importing into a new shop.
-async fn import(content: impl AsRef<[u8]>) -> ImportReport {
+/// The outcome of importing into a new shop.
+async fn import(content: impl AsRef<[u8]>) -> LoadOutcome {
     Shop::new().await.import(content).await.unwrap()
 }
 
@@ -51,6 +52,10 @@ fn totals(summary: &Summary) -> (u64, String) {
     let mut quantities: Vec<_> = quantities.collect();
     quantities.sort();
     (summary.products, quantities.join(", "))
+}
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
 }
 
 fn file(content: impl AsRef<[u8]>) -> NamedTempFile {

@@ -1,6 +1,7 @@
 //! Small files that importers commonly get wrong, all the way into a database.
 
 use super::*;
+use crate::inventory::ProductName;
 
 #[tokio::test]
 async fn skus_are_text() {
@@ -55,9 +56,10 @@ async fn windows_text_and_a_byte_order_mark_are_read_as_written() {
         [&b"sku,name,qty\nA,M\xfcnchen,2"[..], "\u{feff}sku,name,qty\nA,München,2".as_bytes()]
     {
         let shop = Shop::new().await;
-        assert_eq!(shop.import(content).await.unwrap().headers[0], "sku");
+        shop.import(content).await.unwrap();
         let next = shop.import("sku,name,qty\nB,Other,1").await.unwrap();
-        assert_eq!(next.archived_sample[0].name, "München");
+        let ProductName { sku, name, .. } = &next.archived_sample[0];
+        assert_eq!((sku.as_deref(), name.as_str()), (Some("A"), "München"));
     }
 }
 

@@ -78,6 +78,10 @@ fn totals_are_skipped_but_not_products_called_total() {
     let reading = read(content);
     assert_eq!(reading.stock(), ["A|Tape=2", "B|Total=3", "|Colgate Total=4"]);
     assert_eq!(reading.skipped_lines(), [3, 6, 7, 8]);
+
+    assert_eq!(read("SKU,Name,Qty\nSUM,Sumac,2\nTotal,1 item,2").stock(), ["SUM|Sumac=2"]);
+    let reading = read("Name,Qty\nTape,2\nTape Total,2\nGlue,3\nColgate Total,3\n,8\n");
+    assert_eq!((reading.skipped_lines(), reading.warnings.as_str()), (vec![3, 6], ""));
 }
 
 #[test]

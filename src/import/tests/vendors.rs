@@ -43,8 +43,7 @@ async fn shopify_products() {
 
 #[test]
 fn shopify_variants_find_their_title_in_a_sorted_file() {
-    let content =
-        "Handle,Title,Option1 Value,Variant Inventory Qty\ncap,,M,3\nmug,Mug,,1\ncap,Cap,S,2";
+    let content = "Handle,Title,Option1 Value,Variant Inventory Qty\ncap,,M,3\nmug,Mug,,1\ncap,Cap,S,2\nTotal,,,6";
     assert_eq!(read(content).stock(), ["|Cap / M=3", "|Mug=1", "|Cap / S=2"]);
 }
 

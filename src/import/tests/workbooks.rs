@@ -43,12 +43,12 @@ async fn a_till_report_on_the_second_sheet() {
 
     assert_eq!(read(&content).stock(), ["18650|Cell=1.125", "B2|Clip=4"]);
     assert_eq!(read(&content).skipped_lines(), [5, 8]);
-    let report = import(content).await;
+    let report = Shop::new().await.importer.import_path(file(content).path()).await.unwrap();
     assert_eq!(
         (report.source.sheet.as_deref(), report.source.header_line),
         (Some("Stock"), Some(3))
     );
-    assert_eq!(totals(&report.totals), (2, "5.125".into()));
+    assert_eq!(totals(&report.outcome.totals), (2, "5.125".into()));
 }
 
 #[test]

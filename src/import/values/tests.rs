@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rust_decimal::Decimal;
 
 use super::*;
@@ -100,11 +99,7 @@ fn text_that_looks_equal_is_equal() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::import::tests::seeded())]
 
     #[test]
     fn a_number_survives_each_way_of_writing_it(units in 0..10_000_000_000_u64, scale in 0..5_u32) {
