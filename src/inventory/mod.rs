@@ -25,6 +25,7 @@ use tokio::sync::Mutex;
 
 pub use error::InventoryError;
 pub use list::{ProductPage, ProductQuery};
+pub use load::LoadOutcome;
 pub use movement::{Movement, Receipt};
 pub use row::StockRow;
 pub use summary::{Summary, Valuation};
