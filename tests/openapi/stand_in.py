@@ -2,9 +2,10 @@
 
 import itertools
 import json
+from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-CALLS = itertools.cycle(
+CALLS: Iterator[tuple[str, dict[str, str]]] = itertools.cycle(
     [
         ("getProductStockStatus", {"productId": "PRD002"}),
         ("getProductStockStatus", {"productId": "no such product"}),
@@ -20,21 +21,29 @@ CALLS = itertools.cycle(
 ANSWERS = itertools.cycle(["That is all.", "There are 98765 left."])
 
 
-def next_call():
+def next_call() -> str:
     tool, arguments = next(CALLS)
-    insight = {"reasoningExplanation": "It fits.", "confidence": 0.8, "contextualNotes": []}
-    return json.dumps({**insight, "tool": tool, "arguments": arguments, "moreLookups": False})
+    insight = {
+        "reasoningExplanation": "It fits.",
+        "confidence": 0.8,
+        "contextualNotes": [],
+    }
+    return json.dumps(
+        {**insight, "tool": tool, "arguments": arguments, "moreLookups": False}
+    )
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
+    def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         content = next_call() if "format" in request else next(ANSWERS)
         self.send_response(200)
         self.end_headers()
-        self.wfile.write(json.dumps({"message": {"content": content}, "done": True}).encode())
+        self.wfile.write(
+            json.dumps({"message": {"content": content}, "done": True}).encode()
+        )
 
-    def log_message(self, format, *args):
+    def log_message(self, format: str, *args: object) -> None:
         pass
 
 
