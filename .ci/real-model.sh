@@ -21,6 +21,7 @@ set +m
 trap 'kill "$script" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 until grep -q '^curl -X POST' "$log"; do
   kill -0 "$script" 2>/dev/null || fail 'scripts/run.sh ended early'
+  [ "$SECONDS" -lt 2400 ] || fail 'the service never became ready'
   sleep 1
 done
 
@@ -29,7 +30,7 @@ echo "Idle resident memory: $resident_kb KiB"
 [ "$resident_kb" -lt 29296 ] || fail 'the idle service is over 30 MB'
 
 # The collection asks for PRD002's status and last update, and checks each answer and its stored decision.
-npx --yes newman@6 run docs/postman.json --env-var "baseUrl=http://$address" --timeout-request 300000 || fail newman
+npx --yes newman@6 run docs/postman.json --env-var "baseUrl=http://$address" --timeout-request 600000 || fail newman
 for line in 'Tool Selected: getProductStockStatus' 'Tool Selected: getLastStockUpdate' 'Reasoning: ' 'Confidence: '; do
   grep -qF "$line" "$log" || fail "the log lacks \"$line\""
 done

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Runs inventory-agent on a local Ollama, setting up whatever is missing.
 #
-#   scripts/run.sh [--small] [--model NAME] [--bind IP:PORT] [more flags for `serve`]
+#   scripts/run.sh [--small] [--model NAME] [--model-url URL] [--bind IP:PORT] [more flags for `serve`]
 #
 # --small uses SmolLM2-1.7B (1.1 GB, runs on any CPU) instead of qwen3:8b (5 GB).
+# The script passes those three to the service, so it does not take them from a --config file.
 # What the script installs goes under AGENT_HOME. Ctrl-C stops what it started.
 set -euo pipefail
 
@@ -72,6 +73,7 @@ download() {
 
 ollama_answers() { ollama list >/dev/null 2>&1; }
 
+# The command is needed to set models up, even where the server runs elsewhere, as in a container.
 start_ollama() {
   export PATH="$PATH:$home/ollama/bin"
   has ollama || install_ollama
@@ -126,9 +128,11 @@ while [ $# -gt 0 ]; do
     --small) small=true ;;
     --model) model=${2:?--model needs a name} && shift ;;
     --model=*) model=${1#*=} ;;
+    --model-url) OLLAMA_HOST=${2:?--model-url needs an address} && shift ;;
+    --model-url=*) OLLAMA_HOST=${1#*=} ;;
     --bind) bind=${2:?--bind needs an address} && shift ;;
     --bind=*) bind=${1#*=} ;;
-    -h | --help) sed -n '2,7s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" && exit ;;
+    -h | --help) sed -n '2,8s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" && exit ;;
     *) flags+=("$1") ;;
   esac
   shift
@@ -149,12 +153,17 @@ choose_model
 if curl --silent --output /dev/null --noproxy '*' --max-time 2 "http://$bind/"; then
   fail "Something already answers at $bind. Stop it, or choose another address with --bind."
 fi
-say 'Starting the service and warming the model up (a minute or two on a CPU)'
-"$target/release/inventory-agent" serve --model "$model" --bind "$bind" ${flags[@]+"${flags[@]}"} &
+say 'Starting the service and warming the model up (one to five minutes on a CPU)'
+"$target/release/inventory-agent" serve --model-url "$OLLAMA_HOST" --model "$model" --bind "$bind" ${flags[@]+"${flags[@]}"} &
 service=$!
 started+=("$service")
-until curl --silent --fail --output /dev/null --noproxy '*' "http://$bind/readyz"; do
+# The service says what it is waiting for; each new cause is shown once.
+shown=''
+until reply=$(curl --silent --noproxy '*' "http://$bind/readyz") && [[ $reply == *'"ready"'* ]]; do
   kill -0 "$service" 2>/dev/null || fail 'The service did not start: see its message above.'
+  cause=$(sed -n 's/.*"detail":"\(.*\)"}/\1/p' <<<"$reply")
+  [ "$cause" = "$shown" ] || echo "Not ready yet: $cause"
+  shown=$cause
   sleep 1
 done
 

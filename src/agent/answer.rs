@@ -10,43 +10,66 @@ use crate::runs::{Grounding, GroundingStatus, Limit, Placement};
 pub struct Draft {
     text: String,
     checker: Option<Checker>,
+    /// Sentences that inform of nothing, with the cards that they place. They wait for one that does,
+    /// since they may be the lead-in to a false claim, or thinking that has not been closed yet.
+    waiting: Vec<(String, Vec<usize>)>,
     /// Once a sentence fails, the rest is withheld too: it may build on the false one.
-    pub withheld: bool,
-    pub released: bool,
+    withheld: bool,
+    informed: bool,
+    released: bool,
 }
 
 impl Session<'_> {
     /// Releases a sentence of the model's, if the results support it.
     pub(super) async fn offer(&mut self, sentence: &str) {
-        // A marker between two sentences arrives at the head of the second.
-        let leads = sentence.trim_start().starts_with("[[");
         let (sentence, cards) = markers::strip(sentence);
         self.draft.text.push_str(&sentence);
+        let mut informs = !sentence.trim().is_empty();
         if self.agent.settings.check_answers {
             let (agent, results, question) = (self.agent, &self.results, &self.run.query);
             let checker = self.draft.checker.get_or_insert_with(|| {
                 Checker::new(results.iter().map(|(_, output)| output), question, &agent.vocabulary)
             });
-            let lexicon = agent.lexicon.as_deref();
-            let unsupported = checker.check(&sentence, &agent.vocabulary, lexicon).await;
-            self.draft.withheld |= !unsupported.is_empty();
-            self.run.grounding.unsupported.extend(unsupported);
+            let finding =
+                checker.check(&sentence, &agent.vocabulary, agent.lexicon.as_deref()).await;
+            informs = finding.informs;
+            self.draft.withheld |= !finding.unsupported.is_empty();
+            self.run.grounding.unsupported.extend(finding.unsupported);
         }
         if self.draft.withheld {
             self.run.grounding.status = GroundingStatus::Replaced;
             self.run.grounding.draft = Some(self.draft.text.trim().to_owned());
             return;
         }
-        if let Some(&number) = cards.first().filter(|_| leads) {
-            self.place_card(number).await;
+        self.draft.waiting.push((sentence, cards));
+        if informs {
+            self.draft.informed = true;
+            self.release().await;
         }
-        if !sentence.trim().is_empty() {
-            let text = if self.draft.released { sentence } else { self.following(&sentence) };
-            self.draft.released = true;
-            self.say(text).await;
+    }
+
+    /// Ends the draft with these sentences. False where the tools' own must follow, because the
+    /// draft was withheld or told the asker nothing.
+    pub(super) async fn finish_draft(&mut self, rest: Vec<String>) -> bool {
+        for sentence in rest {
+            self.offer(&sentence).await;
         }
-        for number in cards {
-            self.place_card(number).await;
+        if !self.draft.withheld {
+            self.release().await;
+        }
+        self.draft.informed && !self.draft.withheld
+    }
+
+    async fn release(&mut self) {
+        for (sentence, cards) in std::mem::take(&mut self.draft.waiting) {
+            if !sentence.trim().is_empty() {
+                let text = if self.draft.released { sentence } else { self.following(&sentence) };
+                self.draft.released = true;
+                self.say(text).await;
+            }
+            for number in cards {
+                self.place_card(number).await;
+            }
         }
     }
 
@@ -78,14 +101,20 @@ impl Session<'_> {
         let sentences: Vec<_> = sentences.chain(limit.and_then(notice)).collect();
         for sentence in sentences {
             if !self.run.response.contains(&sentence) {
-                self.say(self.following(&sentence)).await;
+                // A model often begins by repeating the tool, and that need not be said twice.
+                let unsaid = sentence.strip_prefix(&format!("{} ", self.run.response));
+                self.say(self.following(unsaid.unwrap_or(&sentence))).await;
             }
         }
     }
 
     /// `text` as it follows what has been said so far.
     fn following(&self, text: &str) -> String {
-        let space = if self.run.response.is_empty() { "" } else { " " };
+        let space = match self.run.response.chars().last() {
+            None => "",
+            Some('.' | '!' | '?') => " ",
+            Some(_) => "\n",
+        };
         format!("{space}{}", text.trim_start())
     }
 

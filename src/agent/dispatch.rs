@@ -126,7 +126,7 @@ impl Session<'_> {
         decision.result = output.data.clone();
         decision.card.clone_from(&output.card);
         decision.sentence = Some(output.sentence.clone());
-        let report = prompt::numbered_result(self.results.len() + 1, output.for_model());
+        let report = prompt::numbered_result(self.results.len() + 1, &output.sentence);
         self.results.push((decision.id.clone(), output));
         self.record(decision).await;
         Ok(report)

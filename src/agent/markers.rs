@@ -1,17 +1,13 @@
 //! `[[card:N]]`, by which the model places a card inside its answer.
 
-const OPENING: &str = "[card";
-
 /// A sentence without its markers, and the result numbers that they gave.
 ///
 /// Only whole sentences come here, so a marker that was split across chunks is whole again.
 pub fn strip(sentence: &str) -> (String, Vec<usize>) {
     let mut text = sentence.to_owned();
     let mut numbers = Vec::new();
-    while let Some(start) =
-        text.to_ascii_lowercase().find(OPENING).filter(|&at| is_marker(&text[at..]))
-    {
-        let after = text[start + OPENING.len()..].trim_start_matches([':', ' ']);
+    while let Some((start, label_end)) = find_marker(&text) {
+        let after = text[label_end..].trim_start_matches([':', ' ']);
         let closed = after.find(']').filter(|&end| end <= 40);
         let rest = match closed {
             Some(end) => after[end..].trim_start_matches(']'),
@@ -25,9 +21,15 @@ pub fn strip(sentence: &str) -> (String, Vec<usize>) {
     (text, numbers)
 }
 
-/// Not "[Cardigan]".
-fn is_marker(text: &str) -> bool {
-    !text[OPENING.len()..].starts_with(char::is_alphabetic)
+/// Where the first "[card" starts and ends. "[Cardigan]" is not one.
+fn find_marker(text: &str) -> Option<(usize, usize)> {
+    text.match_indices('[').find_map(|(start, _)| {
+        let (label, rest) =
+            text[start + 1..].trim_start_matches(' ').split_at_checked("card".len())?;
+        let is_marker =
+            label.eq_ignore_ascii_case("card") && !rest.starts_with(char::is_alphabetic);
+        is_marker.then_some((start, text.len() - rest.len()))
+    })
 }
 
 #[cfg(test)]
@@ -40,6 +42,6 @@ mod tests {
         assert_eq!(strip(" [[Card: 2]] Then [card:1] more"), (" Then more".into(), vec![2, 1]));
         assert_eq!(strip("Low [[card:mouse]]"), ("Low".into(), vec![]));
         assert_eq!(strip("Low [[card:1"), ("Low".into(), vec![1]));
-        assert_eq!(strip("[Cardigan] é"), ("[Cardigan] é".into(), vec![]));
+        assert_eq!(strip("[Cardigan] é [[ card:1 ]]"), ("[Cardigan] é".into(), vec![1]));
     }
 }

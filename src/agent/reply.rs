@@ -169,6 +169,7 @@ fn is_abbreviation(word: &str) -> bool {
         "St", "Dr", "Mr", "Mrs", "approx", "vs",
     ];
     SHORTENED.contains(&word)
+        || (word.len() == 1 && word.bytes().all(|initial| initial.is_ascii_uppercase()))
 }
 
 #[cfg(test)]

@@ -91,12 +91,9 @@ impl<'a> Session<'a> {
             let calls = reply.calls(under_grammar);
 
             if calls.is_empty() && !self.results.is_empty() {
-                if settings.answers == Answers::Model {
-                    for sentence in reply.take_rest() {
-                        self.offer(&sentence).await;
-                    }
-                }
-                return match (reply.out_of_tokens, self.draft.released && !self.draft.withheld) {
+                let answered = settings.answers == Answers::Model
+                    && self.finish_draft(reply.take_rest()).await;
+                return match (reply.out_of_tokens, answered) {
                     (true, _) => Err(out_of_tokens()),
                     (false, true) => Ok(()),
                     (false, false) => Err(Stop::ToolsAnswer),

@@ -10,7 +10,6 @@ use super::Subject;
 pub struct ToolOutput {
     pub(crate) data: Value,
     pub(crate) sentence: String,
-    pub(crate) brief: Option<String>,
     pub(crate) card: Option<Value>,
     pub(crate) subjects: Vec<Subject>,
 }
@@ -21,16 +20,9 @@ impl ToolOutput {
         Self {
             data: serde_json::to_value(data).unwrap_or_default(),
             sentence: sentence.into(),
-            brief: None,
             card: None,
             subjects: Vec::new(),
         }
-    }
-
-    /// Gives the model this text instead of the sentence.
-    pub(crate) fn with_brief(mut self, brief: String) -> Self {
-        self.brief = Some(brief);
-        self
     }
 
     pub(crate) fn with_card(mut self, card: impl Serialize) -> Self {
@@ -41,10 +33,6 @@ impl ToolOutput {
     pub(crate) fn with_subjects(mut self, subjects: Vec<Subject>) -> Self {
         self.subjects = subjects;
         self
-    }
-
-    pub(crate) fn for_model(&self) -> &str {
-        self.brief.as_deref().unwrap_or(&self.sentence)
     }
 }
 

@@ -185,6 +185,20 @@ async fn an_unsupported_sentence_gives_way_to_the_tools_own() {
 }
 
 #[tokio::test]
+async fn an_answer_that_tells_nothing_is_followed_by_the_tools_own_and_a_lead_in_falls_with_its_claim()
+ {
+    let replies = [
+        look_up("PRD002"),
+        prose("Here you are."),
+        look_up("PRD002"),
+        prose("Good news! It has 40."),
+    ];
+    let app = TestApp::start(replies).await;
+    assert_eq!(app.ask("PRD002?").await["response"], format!("Here you are. {MOUSE}"));
+    assert_eq!(app.ask("PRD002?").await["response"], MOUSE);
+}
+
+#[tokio::test]
 async fn a_reason_that_states_stock_before_the_look_up_is_flagged() {
     let fields =
         explained(json!({"productId": "PRD002", "reasoningExplanation": "PRD002 has 15 units."}));

@@ -36,6 +36,9 @@ pub struct WrittenDate {
     day: Option<u32>,
 }
 
+/// The one month that is also a verb, and so is read only where the words before it allow.
+pub const MAY: WrittenDate = WrittenDate { year: None, month: 5, day: None };
+
 impl WrittenDate {
     pub fn fits(self, date: NaiveDate) -> bool {
         self.month == date.month()

@@ -12,6 +12,7 @@ use crate::tool::{Fact, FactValue, ToolOutput};
 
 /// The kind of a figure that was read from a tool's sentence, for want of facts.
 pub const ANY_KIND: &str = "";
+pub const COUNT: &str = "count";
 
 #[derive(Default)]
 pub struct Evidence {
@@ -61,9 +62,8 @@ impl Evidence {
         let mut evidence = Self { question_words: phrase(question), ..Self::default() };
         for result in results {
             evidence.learn_words(&result.sentence);
-            evidence.learn_words(result.brief.as_deref().unwrap_or_default());
             if result.subjects.is_empty() {
-                evidence.learn_figures(result.for_model(), vocabulary);
+                evidence.learn_figures(&result.sentence, vocabulary);
             }
             for subject in &result.subjects {
                 subject.names.iter().for_each(|name| evidence.learn_words(name));
@@ -72,7 +72,16 @@ impl Evidence {
                 evidence.subject(&subject.names).facts.extend(facts);
             }
         }
+        // "All three products" is true of three look-ups.
+        if evidence.named.len() > 1 && !evidence.whole.has_kind(COUNT) {
+            let value = Held::Number(evidence.named.len().into());
+            evidence.whole.facts.push(KnownFact { kind: COUNT, value, place: None });
+        }
         evidence
+    }
+
+    pub fn has_facts(&self) -> bool {
+        self.all().any(|known| !known.facts.is_empty())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Known> {

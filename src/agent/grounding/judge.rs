@@ -3,10 +3,10 @@
 use chrono::Datelike;
 use rust_decimal::Decimal;
 
+use super::cues;
 use super::evidence::{ANY_KIND, Evidence, Held, Known, KnownFact, Place};
 use super::reading::{Item, Meaning, Sentence};
 use super::ties::{self, Carried};
-use super::tokens::spelled_by;
 use super::vocabulary::{Label, Vocabulary};
 use crate::runs::{ClaimKind, Unsupported};
 
@@ -14,6 +14,10 @@ const NEGATIONS: [&str; 12] = [
     "not", "no", "never", "nothing", "none", "neither", "isnt", "arent", "dont", "doesnt", "wasnt",
     "cannot",
 ];
+
+/// A status after one of these is not a claim about the present.
+const SUPPOSITIONS: [&str; 9] =
+    ["if", "may", "might", "could", "will", "before", "avoid", "prevent", "risk"];
 
 struct Judge<'a> {
     sentence: &'a Sentence<'a>,
@@ -78,9 +82,10 @@ impl Judge<'_> {
         };
         match (ties::of(self.sentence, claim).as_slice(), self.evidence.named.as_slice()) {
             ([], [only]) => test(only),
-            ([], all) => {
-                any_of(&self.carried.subjects) || (!all.is_empty() && all.iter().all(&test))
+            ([], all) if self.carried.mentions.is_empty() => {
+                !all.is_empty() && all.iter().all(&test)
             }
+            ([], _) => self.carried.mentions.iter().all(|subjects| any_of(subjects)),
             (mentions, _) => mentions.iter().all(|subjects| any_of(subjects)),
         }
     }
@@ -98,7 +103,7 @@ impl Judge<'_> {
 
     fn number(&self, claim: usize, values: &[Decimal], is_money: bool) -> bool {
         let around = &self.sentence.items[ties::surroundings(self.sentence, claim)];
-        let cued = self.cued_kinds(around);
+        let cued = cues::announced(self.sentence, claim, self.vocabulary);
         let tied = !ties::of(self.sentence, claim).is_empty();
         let before = self.sentence.key_before(self.sentence.items[claim].tokens.start);
         self.some_fact(claim, |fact| {
@@ -114,30 +119,11 @@ impl Judge<'_> {
             };
             let is_whole = self.evidence.whole.facts.iter().any(|whole| std::ptr::eq(whole, fact));
             let right_kind = !self.vocabulary.cues.contains_key(fact.kind)
-                || cued.contains(&fact.kind)
+                || cued.contains(fact.kind)
                 || (cued.is_empty() && !(tied && is_whole));
             // In "5 of 77 products are low", the label belongs to the 5.
             equal && right_kind && (matches!(before, "of" | "the") || self.in_place(fact, around))
         })
-    }
-
-    fn cued_kinds(&self, around: &[Item]) -> Vec<&str> {
-        let (Some(first), Some(last)) = (around.first(), around.last()) else { return Vec::new() };
-        let tokens = &self.sentence.tokens[..last.tokens.end];
-        let outside_names = around.iter().filter(|item| ties::mention(item).is_none());
-        let starts: Vec<_> = outside_names
-            .flat_map(|item| item.tokens.clone())
-            .filter(|at| *at >= first.tokens.start)
-            .collect();
-        let announced = |cues: &[Vec<String>]| {
-            cues.iter().any(|cue| starts.iter().any(|&at| spelled_by(cue, &tokens[at..]).is_some()))
-        };
-        self.vocabulary
-            .cues
-            .iter()
-            .filter(|(_, cues)| announced(cues))
-            .map(|(kind, _)| kind.as_str())
-            .collect()
     }
 
     /// A figure beside a location must be that location's, and one location's figure is not the total.
@@ -157,11 +143,15 @@ impl Judge<'_> {
             around.iter().filter_map(place_of).filter(splits_this_kind).collect();
         match &fact.place {
             Some(place) if !beside.is_empty() => beside.contains(place),
-            Some(place @ Place::Named(name)) => {
-                self.sentence.items.iter().filter_map(place_of).any(|named| named == *place)
-                    || name.iter().any(|word| self.evidence.question_words.contains(word))
+            Some(place)
+                if self.sentence.items.iter().filter_map(place_of).any(|named| named == *place) =>
+            {
+                true
             }
-            Some(Place::Label(_)) => true,
+            Some(Place::Named(name)) => {
+                name.iter().any(|word| self.evidence.question_words.contains(word))
+            }
+            Some(Place::Label(_)) => false,
             None => beside.is_empty(),
         }
     }
@@ -170,11 +160,13 @@ impl Judge<'_> {
         let items = &self.sentence.items;
         let start = ties::surroundings(self.sentence, claim).start;
         let counted = start.checked_sub(1).is_some_and(|before| ties::is_number(&items[before]));
-        if counted && label.settings.follows_quantities {
+        let preceded_by = |words: &[&str]| {
+            items[start..claim].iter().any(|item| words.contains(&self.sentence.key(item)))
+        };
+        if self.measures_a_number(claim) || preceded_by(&SUPPOSITIONS) {
             return true;
         }
-        let negated =
-            items[start..claim].iter().any(|item| NEGATIONS.contains(&self.sentence.key(item)));
+        let negated = preceded_by(&NEGATIONS);
         let implied =
             |known: &Known| label.settings.implied_by.iter().any(|other| known.has_label(other));
         // "In stock" is true of a low product, but misleads unless the sentence also says low.
@@ -212,8 +204,25 @@ impl Judge<'_> {
         of_subjects || ((of_whole || heads_a_list) && ties::of(self.sentence, claim).is_empty())
     }
 
+    /// "4 in stock" and "Available: 4" give a quantity, not a status.
+    fn measures_a_number(&self, claim: usize) -> bool {
+        let items = &self.sentence.items;
+        let start = ties::surroundings(self.sentence, claim).start;
+        let next = items[claim + 1..].iter().find(|item| self.sentence.key(item) != ":");
+        ties::label(&items[claim])
+            .is_some_and(|label| self.vocabulary.labels[label].settings.follows_quantities)
+            && start
+                .checked_sub(1)
+                .map(|before| &items[before])
+                .into_iter()
+                .chain(next)
+                .any(ties::is_number)
+    }
+
     fn fits_heading(&self, subjects: &[usize]) -> bool {
-        let states_its_own = self.sentence.items.iter().any(|item| ties::label(item).is_some());
+        let mut items = self.sentence.items.iter().enumerate();
+        let states_its_own =
+            items.any(|(at, item)| ties::label(item).is_some() && !self.measures_a_number(at));
         self.carried.heading.filter(|_| !states_its_own && !subjects.is_empty()).is_none_or(
             |heading| {
                 let label = &self.vocabulary.labels[heading];
@@ -225,21 +234,29 @@ impl Judge<'_> {
         )
     }
 
-    /// Where a tool gave a verdict, an opening "Yes" or "No" must agree with it.
+    /// An opening "Yes" or "No" must agree with a tool's verdict, and "Yes" needs something to have been found.
     fn opener(&self, item: &Item) -> bool {
-        let given = self
-            .vocabulary
-            .labels
-            .iter()
-            .filter(|label| self.evidence.all().any(|k| k.has_label(&label.name)));
-        let agreeing: Vec<_> = given.filter_map(|label| label.settings.opener.as_deref()).collect();
         let word = self.sentence.key(item);
-        let is_opener = self
-            .vocabulary
-            .labels
-            .iter()
-            .any(|label| label.settings.opener.as_deref() == Some(word));
-        let stands_alone = self.sentence.tokens.get(1).is_none_or(|next| !next.is_word());
-        !is_opener || !stands_alone || agreeing.is_empty() || agreeing.contains(&word)
+        let labels = &self.vocabulary.labels;
+        let is_opener = labels.iter().any(|label| label.settings.opener.as_deref() == Some(word));
+        // "No products are low" does not open with an answer.
+        let is_determiner =
+            word == "no" && self.sentence.tokens.get(1).is_some_and(|next| next.is_word());
+        if !is_opener || is_determiner {
+            return true;
+        }
+        let stated: Vec<_> = self.sentence.items.iter().filter_map(ties::label).collect();
+        let given = labels.iter().enumerate().filter(|(_, label)| {
+            label.settings.opener.is_some()
+                && self.evidence.all().any(|known| known.has_label(&label.name))
+        });
+        // "Yes, it is out of stock" says for itself what the yes means.
+        let agrees = |(index, label): (usize, &Label)| {
+            stated.contains(&index) || label.settings.opener.as_deref() == Some(word)
+        };
+        given
+            .map(agrees)
+            .reduce(|any, this| any || this)
+            .unwrap_or(word == "no" || self.evidence.has_facts())
     }
 }

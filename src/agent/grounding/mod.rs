@@ -1,5 +1,6 @@
 //! Checks prose against the facts of a run's results, in code and without knowing the domain.
 
+mod cues;
 mod dates;
 mod evidence;
 mod judge;
@@ -25,6 +26,13 @@ pub struct Checker {
     carried: Carried,
 }
 
+/// What the check found in one sentence.
+pub struct Finding {
+    pub unsupported: Vec<Unsupported>,
+    /// False for a sentence that says nothing a result could bear out, such as a greeting or a heading.
+    pub informs: bool,
+}
+
 impl Checker {
     pub fn new<'a>(
         results: impl Iterator<Item = &'a ToolOutput>,
@@ -34,13 +42,12 @@ impl Checker {
         Self { evidence: Evidence::new(results, question, vocabulary), carried: Carried::default() }
     }
 
-    /// The claims of `text` that the results do not support.
     pub async fn check(
         &mut self,
         text: &str,
         vocabulary: &Vocabulary,
         lexicon: Option<&dyn Lexicon>,
-    ) -> Vec<Unsupported> {
+    ) -> Finding {
         let sentence = Sentence::read(text, &self.evidence, vocabulary);
         let mut unsupported =
             judge::unsupported(&sentence, &self.evidence, vocabulary, &self.carried);
@@ -57,7 +64,17 @@ impl Checker {
                 .filter(|item| names.iter().any(|name| name == sentence.key(item)));
             unsupported.extend(named.map(|item| sentence.claim(ClaimKind::Name, item)));
         }
-        unsupported
+        let informs = sentence.items.iter().any(|item| match &item.meaning {
+            Meaning::Number { .. } | Meaning::Date(_) | Meaning::Label(_) | Meaning::Text(_) => {
+                true
+            }
+            // In a list of several, naming one is the information. So is naming what was not found.
+            Meaning::Mention(_) => {
+                self.evidence.named.len() != 1 || self.evidence.whole.has_kind(evidence::COUNT)
+            }
+            _ => false,
+        });
+        Finding { unsupported, informs: informs && !sentence.is_heading() }
     }
 }
 
@@ -68,17 +85,24 @@ pub fn assertions(reason: &str, question: &str, vocabulary: &Vocabulary) -> Vec<
     let mut asserted = Vec::new();
     for text in reason.split_inclusive(['\n', ';']).flat_map(|part| part.split_inclusive(". ")) {
         let sentence = Sentence::read(text, &nothing, vocabulary);
-        let inquires =
-            sentence.tokens.iter().any(|token| vocabulary.inquiry_words.contains(&token.key));
         for item in &sentence.items {
             let from_question = asked.items.iter().any(|other| other.meaning == item.meaning);
+            let clause =
+                sentence.tokens[..item.tokens.start].rsplit(|token| token.key == ",").next();
+            let mut clause = clause
+                .unwrap_or_default()
+                .iter()
+                .map(|token| token.key.as_str())
+                .skip_while(|key| *key == "which");
+            // "It is low" states something; "they ask if it is low" and "one product" describe the question.
+            let states = clause.clone().any(|key| ["is", "are", "has", "have"].contains(&key))
+                && !clause.any(|key| vocabulary.inquiry_words.contains(key));
             let is_assertion = match item.meaning {
-                // "One product" describes the question.
                 Meaning::Number { .. } if sentence.key(item).starts_with(char::is_alphabetic) => {
-                    !from_question && !inquires
+                    states && !from_question
                 }
                 Meaning::Number { .. } | Meaning::Date(_) => !from_question,
-                Meaning::Label(_) => !inquires,
+                Meaning::Label(_) => states,
                 _ => false,
             };
             asserted.extend(is_assertion.then(|| sentence.text(item).to_owned()));

@@ -39,8 +39,8 @@ const CURRENCIES: [&[&str]; 5] = [
     &["₹", "inr", "rupee"],
 ];
 /// After these, "one" is a pronoun.
-const POINTERS: [&str; 9] =
-    ["the", "this", "that", "which", "each", "no", "any", "another", "right"];
+const POINTERS: [&str; 10] =
+    ["other", "the", "this", "that", "which", "each", "no", "any", "another", "right"];
 
 /// The number at `tokens[at]`: each value that it could mean, and how many tokens it takes.
 pub fn read(tokens: &[Token], at: usize) -> Option<(Vec<Decimal>, usize)> {

@@ -53,17 +53,26 @@ pub struct Sentence<'a> {
 impl<'a> Sentence<'a> {
     pub fn read(source: &'a str, evidence: &Evidence, vocabulary: &Vocabulary) -> Self {
         let mut sentence = Self { source, tokens: tokenize(source), items: Vec::new() };
-        let numbers_a_list = sentence.key_at(0).len() <= 2
-            && sentence.key_at(0).parse::<u8>().is_ok()
-            && matches!(sentence.key_at(1), "." | ")")
-            && sentence.tokens.len() > 2;
-        let mut at = if numbers_a_list { 2 } else { 0 };
+        let mut at = sentence.list_number().map_or(0, |number| number + 2);
         while at < sentence.tokens.len() {
             let (meaning, length) = sentence.meaning_at(at, evidence, vocabulary);
             sentence.push(meaning, at..at + length);
             at += length;
         }
         sentence
+    }
+
+    /// The token that numbers a list's line, as in "2. Tea" or "### 1) Tea".
+    fn list_number(&self) -> Option<usize> {
+        let at = self.tokens.iter().position(|token| token.key != "#")?;
+        let number: u8 = self.key_at(at).parse().ok()?;
+        let starts_a_line = number == 1 || self.source[..self.tokens[at].span.start].contains('\n');
+        (starts_a_line && matches!(self.key_at(at + 1), "." | ")") && self.tokens.len() > at + 2)
+            .then_some(at)
+    }
+
+    pub fn is_list_item(&self) -> bool {
+        self.source.trim_start().starts_with(['-', '*', '•']) || self.list_number().is_some()
     }
 
     pub fn is_heading(&self) -> bool {
@@ -190,6 +199,9 @@ impl<'a> Sentence<'a> {
         if matches!(key, "," | ";" | ")" | "." | "—") || CLAUSE_WORDS.contains(&key) {
             return Meaning::Break;
         }
+        if (self.key_before(at), key) == ("in", "may") {
+            return Meaning::Date(vec![dates::MAY]);
+        }
         if !token.is_word() || vocabulary.common_words.contains(key) {
             return Meaning::Word;
         }
@@ -204,16 +216,18 @@ impl<'a> Sentence<'a> {
             return Meaning::Mention(subjects);
         }
         if token.has_digit() {
-            // "20kg" is a quantity with its unit.
-            let values =
-                numbers::in_digits(key.trim_end_matches(|c: char| c.is_alphabetic() || c == '-'));
-            return match values.is_empty() {
+            // "20kg" is a quantity where kg is a result's unit.
+            let digits = key.trim_end_matches(char::is_alphabetic);
+            let values = numbers::in_digits(digits);
+            return match values.is_empty() || !evidence.words.contains(&key[digits.len()..]) {
                 true => Meaning::Foreign(ClaimKind::Code),
                 false => Meaning::Number { values, currency: None },
             };
         }
         // Any word has a capital at the start, so there only a verb after it marks a name.
         let capital = self.source[token.span.clone()].starts_with(char::is_uppercase);
+        let is_abstract = ["ing", "ment", "tion", "ity"].iter().any(|ending| key.ends_with(ending));
+        let capital = capital && !is_abstract;
         let opens = self.tokens[..at].iter().all(|token| !token.is_word());
         match in_results {
             true => Meaning::Word,

@@ -46,7 +46,7 @@ async fn assert_cases(sentence: &str, subjects: Vec<Subject>, cases: &[(&str, &s
         let mut checker = Checker::new(results.iter(), "", &vocabulary);
         let mut found = Vec::new();
         for sentence in answer.split('|') {
-            found.extend(checker.check(sentence, &vocabulary, Some(&Catalogue)).await);
+            found.extend(checker.check(sentence, &vocabulary, Some(&Catalogue)).await.unsupported);
         }
         if found.first().map_or("", |claim| &claim.text) != *expected {
             wrong.push(format!("{answer} gave {found:?}"));
@@ -65,6 +65,9 @@ async fn a_right_answer_stands_in_any_spelling() {
         "The mouse is not out of stock.|It has 4 in stock, below its reorder point of twenty.",
         "PRD002's stock status is low_stock.",
         "Unfortunately, that one is nearly out.",
+        "Restocking is recommended, before it runs out.",
+        "### 1. Wireless Mouse|- **Stock Availability:** 4|- **Reorder point**: 20",
+        "The mouse has 4 in total, against a reorder point of 20 units.",
         "It was last updated on 5 July 2025.",
         "PRD002 was updated on July 5th, 2025.",
         "Updated on the fifth of July.",
@@ -96,6 +99,12 @@ async fn each_kind_of_invention_is_caught() {
         ("It was updated in March.", "March"),
         ("It was updated yesterday.", "yesterday"),
         ("That is enough.", "enough"),
+        ("The mouse has 20 left against a reorder point of 4.", "20"),
+        ("The mouse has 4 on order.", "4"),
+        ("Order 4 units of the mouse.", "4"),
+        ("There are 4k units.", "4k"),
+        ("99. That is how many.", "99"),
+        ("It was updated in May.", "May"),
     ];
     assert_cases("", vec![mouse()], &cases).await;
 }
@@ -113,7 +122,7 @@ async fn a_claim_is_tied_to_its_own_product() {
         ("We have 4 mice and 17 monitors.", ""),
         ("The mouse and the monitor have 4 and 17 respectively.", ""),
         ("Chai (1) and Tape 50mm (2) are out of stock.", ""),
-        ("Out of stock:|- Chai|2. Tape 50mm", ""),
+        ("Out of stock:|- Chai|\n2. Tape 50mm", ""),
         ("The mouse has 17 and the monitor has 4.", "17"),
         ("We have 17 mice and 4 monitors.", "17"),
         ("The monitor is fine.|It has 4 left.", "4"),
@@ -122,6 +131,12 @@ async fn a_claim_is_tied_to_its_own_product() {
         ("These are out of stock: Chai, Monitor.", "out of stock"),
         ("Out of stock:|- Chai|- Monitor", "Monitor"),
         ("Chai has 1 left.", "1"),
+        ("The monitor has 17 compared to 4 for the mouse.", ""),
+        ("The monitor and the mouse are here.|They are both low.", "low"),
+        ("Out of stock:|- Chai|- 0 left|- Monitor: 17 in stock", "Monitor"),
+        ("Chai is available.", "available"),
+        ("Yes we have Chai.", "Yes"),
+        ("Yes, Chai is out of stock.", ""),
         ("The monitor was updated on 5 July 2025.", "5 July 2025"),
     ];
     assert_cases("", subjects, &cases).await;
@@ -140,6 +155,8 @@ async fn totals_locations_and_verdicts_keep_their_meaning() {
         ("Three thousand one hundred and nineteen units are worth 74.050,85 pounds.", ""),
         ("5 of 77 products are out of stock, and none are running low.", ""),
         ("77 products are out of stock.", "77"),
+        ("We have 5 products.", "5"),
+        ("We have 77 units in total.", "77"),
         ("Nothing is out of stock.", "out of stock"),
         ("The stock is worth $74,050.85.", "$74,050.85"),
         ("The stock is worth 3119.", "3119"),
@@ -167,6 +184,7 @@ async fn a_result_without_facts_supports_only_its_own_sentence() {
     let cases = [
         ("I could not find PRD009.", ""),
         ("PRD009 has 4 left.", "4"),
+        ("Yes, we have it.", "Yes"),
         ("PRD009 is out of stock.", "out of stock"),
     ];
     assert_cases("No product matches PRD009.", Vec::new(), &cases).await;
@@ -176,6 +194,7 @@ async fn a_result_without_facts_supports_only_its_own_sentence() {
 fn a_reason_that_asserts_facts_before_a_look_up_is_flagged() {
     let flagged = |reason| assertions(reason, "can I sell 20 of PRD002?", &vocabulary());
     assert_eq!(flagged("PRD002 is in stock. It has 15 units."), ["in stock", "15"]);
+    assert_eq!(flagged("They ask about PRD002, which is sold out."), ["sold out"]);
     assert!(flagged("They ask whether one product has enough for 20.").is_empty());
 }
 

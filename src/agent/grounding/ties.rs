@@ -10,21 +10,24 @@ const LIST_WORDS: [&str; 5] = [",", "and", "the", "(", ")"];
 /// What earlier sentences leave for "it" and for the lines of a list.
 #[derive(Default)]
 pub struct Carried {
-    pub subjects: Vec<usize>,
+    /// Those of the latest sentence that had any. A claim about "it" or "they" must hold for each.
+    pub mentions: Vec<Vec<usize>>,
     /// The label of a heading such as "Out of stock:", which holds for the bare names under it.
     pub heading: Option<usize>,
 }
 
 impl Carried {
     pub fn advance(&mut self, sentence: &Sentence<'_>) {
-        let last_mention = sentence.items.iter().rev().find_map(mention);
-        if let Some(subjects) = last_mention {
-            self.subjects = subjects.to_vec();
+        let mentions: Vec<_> =
+            sentence.items.iter().filter_map(mention).map(<[_]>::to_vec).collect();
+        let goes_on_listing = !mentions.is_empty() || sentence.is_list_item();
+        if !mentions.is_empty() {
+            self.mentions = mentions;
         }
         if sentence.is_heading() {
             let labels: Vec<_> = sentence.items.iter().filter_map(label).collect();
             self.heading = labels.first().copied().filter(|_| labels.len() == 1);
-        } else if last_mention.is_none() {
+        } else if !goes_on_listing {
             self.heading = None;
         }
     }
@@ -65,10 +68,12 @@ pub fn of<'s>(sentence: &'s Sentence<'_>, claim: usize) -> Vec<&'s [usize]> {
         |range: Range<usize>| items[range].iter().all(|item| item.meaning != Meaning::Break);
     let before = (0..claim).rfind(|&index| mention(&items[index]).is_some());
     let after = (claim + 1..items.len()).find(|&index| mention(&items[index]).is_some());
+    let points_to = |next: usize| {
+        items[claim + 1..next].iter().all(|item| ["for", "of", "the"].contains(&sentence.key(item)))
+    };
     // "4 mice" and "low on tea" look ahead; "the mouse has 4" looks back.
     let ahead = after.filter(|&next| {
-        unbroken(claim..next)
-            && before.is_none_or(|last| !unbroken(last..claim) || next == claim + 1)
+        unbroken(claim..next) && before.is_none_or(|last| !unbroken(last..claim) || points_to(next))
     });
     match (ahead, before) {
         (Some(_), _) if label(&items[claim]).is_some() => {

@@ -14,6 +14,7 @@ pub struct GroundingSettings {
     common_words: String,
     inquiry_words: String,
     relative_dates: Vec<String>,
+    weak_cues: Vec<String>,
     cues: BTreeMap<String, Vec<String>>,
     labels: BTreeMap<String, LabelSettings>,
 }
@@ -49,6 +50,7 @@ pub struct Vocabulary {
     pub relative_dates: Vec<Phrase>,
     /// For each kind of figure, the phrases that announce it.
     pub cues: BTreeMap<String, Vec<Phrase>>,
+    pub weak_cues: Vec<Phrase>,
     pub labels: Vec<Label>,
 }
 
@@ -74,6 +76,7 @@ impl Vocabulary {
             common_words,
             inquiry_words,
             relative_dates: phrases(&settings.relative_dates),
+            weak_cues: phrases(&settings.weak_cues),
             cues,
             labels,
         }

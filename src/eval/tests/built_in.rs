@@ -1,41 +1,23 @@
 //! No failure here prints a question of the test split.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
 
-use axum::Router;
-use axum::routing::post;
 use serde_json::{Value, json};
 
+use super::scripted::ScriptedShop;
 use crate::agent::Answers;
 use crate::config::Config;
 use crate::eval::phrase::Phrase;
 use crate::eval::runner::BUILT_IN_CATALOGUE;
 use crate::eval::suite::Case;
-use crate::eval::{CaseResult, Evaluation, Split, Suite};
+use crate::eval::{CaseResult, Split, Suite};
 
 /// Runs the built-in suite with direct answers and a model that makes the given call for each case.
 async fn results(call_for: impl Fn(&Case) -> Value) -> Vec<CaseResult> {
-    let reply = Arc::new(Mutex::new(String::new()));
-    let scripted = Arc::clone(&reply);
-    let chat = post(async move |_: String| scripted.lock().unwrap().clone());
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let mut config = Config::built_in().unwrap();
-    config.model.url = format!("http://{}", listener.local_addr().unwrap());
-    config.agent.answers = Answers::Direct;
-    tokio::spawn(axum::serve(listener, Router::new().route("/api/chat", chat)).into_future());
-
-    let suite = Suite::built_in().unwrap();
-    let evaluation = Evaluation::prepare(config, &suite).await.unwrap();
+    let shop = ScriptedShop::open(Answers::Direct).await;
     let mut results = Vec::new();
-    for case in suite.cases {
-        let mut function = call_for(&case);
-        function["arguments"]["reasoningExplanation"] = json!("It fits.");
-        function["arguments"]["confidence"] = json!(0.9);
-        function["arguments"]["contextualNotes"] = json!([]);
-        let line = json!({"message": {"tool_calls": [{"function": function}]}, "done": true});
-        *reply.lock().unwrap() = format!("{line}\n");
-        results.push(evaluation.run(case).await.unwrap());
+    for case in Suite::built_in().unwrap().cases {
+        results.push(shop.run(call_for(&case), "", case).await);
     }
     results
 }

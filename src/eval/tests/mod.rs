@@ -1,7 +1,9 @@
 mod built_in;
 mod changes;
 mod figures;
+mod grounding;
 mod judging;
+mod scripted;
 
 use serde_json::{Value, json};
 
