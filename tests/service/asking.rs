@@ -41,6 +41,7 @@ async fn the_first_turn_is_under_the_grammar_and_every_turn_shares_the_warmed_pr
     for flag in ["think", "truncate", "shift"] {
         assert_eq!(first[flag], false, "{flag}");
     }
+    assert_eq!(first["options"]["repeat_penalty"], 1.0);
     let warm_up = eventually("the warm-up", async || app.model.warm_ups().pop()).await;
     let (_, prefix) = warm_up["messages"].as_array().unwrap().split_last().unwrap();
     for request in [first, second] {

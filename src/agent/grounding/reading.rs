@@ -228,7 +228,12 @@ impl<'a> Sentence<'a> {
         let capital = self.source[token.span.clone()].starts_with(char::is_uppercase);
         let is_abstract = ["ing", "ment", "tion", "ity"].iter().any(|ending| key.ends_with(ending));
         let capital = capital && !is_abstract;
-        let opens = self.tokens[..at].iter().all(|token| !token.is_word());
+        let starts_a_clause = self.key_before(at) == ":"
+            && self
+                .tokens
+                .get(at + 1)
+                .is_some_and(|next| self.source[next.span.clone()].starts_with(char::is_lowercase));
+        let opens = starts_a_clause || self.tokens[..at].iter().all(|token| !token.is_word());
         match in_results {
             true => Meaning::Word,
             false if capital && (!opens || VERBS.contains(&self.key_at(at + 1))) => {

@@ -32,6 +32,7 @@ pub struct Request<'a> {
 #[derive(Serialize)]
 struct Options {
     temperature: f64,
+    repeat_penalty: f64,
     num_ctx: u32,
     num_predict: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,6 +82,8 @@ pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Reque
         top_logprobs: measured.then_some(TOP_TOKENS),
         options: Options {
             temperature: settings.temperature,
+            // Ollama's default of 1.1 steers a model away from the names and figures that it must copy.
+            repeat_penalty: 1.0,
             num_ctx: settings.context_size,
             num_predict: chat.max_tokens,
             num_thread: settings.threads,
