@@ -5,9 +5,9 @@ use crate::text;
 /// Keeps an index entry within what PostgreSQL allows.
 const LONGEST_CODE: usize = 100;
 
-/// A location, category, supplier or unit, whatever its letter case.
+/// A location, category, supplier or unit, whatever its letter case, accents or closing point.
 pub fn label(name: Option<&str>) -> String {
-    name.unwrap_or_default().to_lowercase()
+    text::fold(name.unwrap_or_default().trim_end_matches('.'))
 }
 
 /// A SKU, whatever its case and separators: "PRD002" meets "prd-002", but never "PRD02".
@@ -56,4 +56,14 @@ pub fn tidy(text: String, limit: usize) -> Option<String> {
     }
     let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| text::shorten(&words.join(" "), limit).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn spellings_of_one_location_share_a_label() {
+        for spelling in ["SHOP", "Shop.", "Ｓｈｏｐ"] {
+            assert_eq!(super::label(Some(spelling)), "shop");
+        }
+    }
 }

@@ -137,6 +137,14 @@ async fn a_call_without_its_insight_never_runs_and_is_asked_for_again_under_the_
 }
 
 #[tokio::test]
+async fn a_status_given_as_the_search_is_taken_as_the_status() {
+    let call = decision("listProducts", json!({"search": "out of stock"}));
+    let run = TestApp::start([call, prose("")]).await.ask("What is out?").await;
+    assert_eq!(run["decisions"][0]["card"]["rows"][0]["sku"], "PRD003");
+    assert_eq!(run["decisions"][0]["result"]["total"], 1);
+}
+
+#[tokio::test]
 async fn declining_is_a_decision() {
     let app = TestApp::start([decision("decline", json!({"cause": "off_topic"}))]).await;
     let run = app.ask("What is the weather?").await;

@@ -56,7 +56,12 @@ impl Tool for ListProducts {
     const NAME: &'static str = "listProducts";
     type Args = Args;
 
-    async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
+    async fn call(&self, mut args: Args) -> Result<ToolOutput, ToolError> {
+        // A small model sometimes gives a status as the search.
+        let spelled = args.search.as_deref().map(|search| search.to_lowercase().replace(' ', "_"));
+        if let (None, Ok(Some(status))) = (args.status, serde_json::from_value(json!(spelled))) {
+            (args.status, args.search) = (Some(status), None);
+        }
         // Beside another filter, a zero is the model's way of leaving the argument out.
         let is_alone = args.status.is_none() && args.search.is_none() && args.sort.is_none();
         let below = super::quantity(args.below, "below")?.filter(|it| is_alone || !it.is_zero());
