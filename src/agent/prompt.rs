@@ -42,12 +42,11 @@ impl Prompt {
         let PromptSettings { role, rules, answer_request } = words;
         let (preamble, form) = match settings.tool_mode() {
             ToolMode::Constrained => {
-                let system = format!("{role}\n\n{}\n{rules}\n{CARD_RULE}", tool_list(tools));
-                let mut preamble = vec![Message::System(system)];
-                preamble.extend(worked_examples(tools, &answer_request));
+                let (list, examples) = (tool_list(tools), worked_examples(tools, &answer_request));
+                let system = format!("{role}\n\n{list}\n{rules}\n{CARD_RULE}{examples}");
                 let calls: Vec<_> =
                     tools.tools.iter().map(|tool| call_schema(tools, tool)).collect();
-                (preamble, Form::Grammar(json!({"anyOf": calls})))
+                (vec![Message::System(system)], Form::Grammar(json!({"anyOf": calls})))
             }
             ToolMode::Native => {
                 let system = format!("{role}\n{rules}\n{answer_request}\n{CARD_RULE}");
@@ -195,8 +194,9 @@ fn bounded(mut field: Value) -> Value {
     field
 }
 
-/// The tools' examples as earlier turns. Each tool's are spread evenly, so that none is favoured by coming last.
-fn worked_examples(tools: &Augmenter, answer_request: &str) -> Vec<Message> {
+/// Each tool's examples are spread evenly, so that none is favoured by coming last. They are text,
+/// not earlier turns: a small model repeats its latest turns whatever it is asked.
+fn worked_examples(tools: &Augmenter, answer_request: &str) -> String {
     let mut examples: Vec<(f64, &str, &Example)> = Vec::new();
     for tool in tools.tools.iter().map(|tool| &tool.entry) {
         let count = tool.guide.examples.len() as f64;
@@ -205,26 +205,26 @@ fn worked_examples(tools: &Augmenter, answer_request: &str) -> Vec<Message> {
             .extend(numbered.map(|(i, example)| ((i as f64 + 0.5) / count, tool.name, example)));
     }
     examples.sort_by(|left, right| left.0.total_cmp(&right.0));
-    let mut messages = Vec::new();
+    let mut text =
+        if examples.is_empty() { "" } else { "\n\nExamples, with made-up data:" }.to_owned();
     for (_, tool, example) in examples {
         let history =
             example.after.as_ref().map(|[question, answer]| earlier_turn(question, answer));
-        messages
-            .push(Message::User(after_history(&history.unwrap_or_default(), &example.question)));
+        let question = after_history(&history.unwrap_or_default(), &example.question);
         let mut arguments = example.call.clone();
         let more = arguments.shift_remove(MORE_LOOKUPS).unwrap_or(false.into());
         let insight = schema::properties(&tools.insight_schema)
             .filter_map(|(name, _)| arguments.shift_remove_entry(name))
             .collect();
         let call = in_call_order(insight, tool.into(), arguments.into(), more);
-        messages.push(Message::Assistant(Value::from(call).to_string()));
+        let _ = write!(text, "\n\nUser: {question}\nYou: {}", Value::from(call));
         if let Some([result, answer]) = &example.then {
-            let result = numbered_result(1, result);
-            messages.push(Message::User(after_results(&result, &example.question, answer_request)));
-            messages.push(Message::Assistant(answer.clone()));
+            let request =
+                after_results(&numbered_result(1, result), &example.question, answer_request);
+            let _ = write!(text, "\n{request}\nYou: {answer}");
         }
     }
-    messages
+    text
 }
 
 fn native_tools(tools: &Augmenter, answers: Answers) -> Vec<ToolDefinition> {
