@@ -18,6 +18,7 @@ started=()
 say() { printf '\n==> %s\n' "$*"; }
 fail() { printf 'error: %s\n' "$*" >&2; exit 1; }
 has() { command -v "$1" >/dev/null; }
+cpu_only() { [ "$(uname -s)" = Linux ] && ! has nvidia-smi && [ ! -e /dev/kfd ]; }
 
 # A variable from the environment, else from .env, as the service itself reads it.
 setting() {
@@ -37,7 +38,7 @@ stop_started() {
 install_ollama() {
   local manager build='' archive
   # The plain conda build brings gigabytes of CUDA libraries.
-  if [ "$(uname -s)" = Linux ] && ! has nvidia-smi; then build='=cpu*'; fi
+  if cpu_only; then build='=cpu*'; fi
   for manager in micromamba mamba conda; do
     has "$manager" || continue
     say "Installing Ollama $ollama_version with $manager into $home/ollama"
@@ -82,6 +83,8 @@ start_ollama() {
     return
   fi
   [ "$(command -v ollama)" != "$home/ollama/bin/ollama" ] || export OLLAMA_MODELS=${OLLAMA_MODELS:-$home/models}
+  # On a CPU, flash attention reads a long prompt more slowly.
+  if cpu_only; then export OLLAMA_FLASH_ATTENTION=${OLLAMA_FLASH_ATTENTION:-0}; fi
   say "Starting Ollama (its log is $home/ollama.log)"
   OLLAMA_NO_CLOUD=1 ollama serve >"$home/ollama.log" 2>&1 &
   started+=($!)

@@ -17,7 +17,7 @@ pub struct Problem {
     status: u16,
     detail: String,
     #[serde(flatten)]
-    extensions: Map<String, Value>,
+    extensions: Box<Map<String, Value>>,
 }
 
 impl Problem {
@@ -27,7 +27,7 @@ impl Problem {
             title: status.canonical_reason().unwrap_or("Error"),
             status: status.as_u16(),
             detail: detail.to_string(),
-            extensions: Map::new(),
+            extensions: Box::default(),
         }
     }
 

@@ -80,8 +80,8 @@ impl Evidence {
         evidence
     }
 
-    pub fn has_facts(&self) -> bool {
-        self.all().any(|known| !known.facts.is_empty())
+    pub fn has_figures(&self) -> bool {
+        self.all().any(Known::has_figures)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Known> {
@@ -145,6 +145,11 @@ impl Evidence {
 }
 
 impl Known {
+    /// False for a name that a result only repeats, as when it was not found.
+    pub fn has_figures(&self) -> bool {
+        self.facts.iter().any(|fact| !matches!(fact.value, Held::Text(_)))
+    }
+
     pub fn has_label(&self, name: &str) -> bool {
         self.facts.iter().any(|fact| matches!(fact.value, Held::Label(label) if label == name))
     }

@@ -257,6 +257,6 @@ impl Judge<'_> {
         given
             .map(agrees)
             .reduce(|any, this| any || this)
-            .unwrap_or(word == "no" || self.evidence.has_facts())
+            .unwrap_or(word == "no" || self.evidence.has_figures())
     }
 }

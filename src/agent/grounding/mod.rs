@@ -69,8 +69,9 @@ impl Checker {
                 true
             }
             // In a list of several, naming one is the information. So is naming what was not found.
-            Meaning::Mention(_) => {
-                self.evidence.named.len() != 1 || self.evidence.whole.has_kind(evidence::COUNT)
+            Meaning::Mention(subjects) => {
+                self.evidence.whole.has_kind(evidence::COUNT)
+                    || subjects.iter().all(|&subject| !self.evidence.named[subject].has_figures())
             }
             _ => false,
         });
