@@ -16,7 +16,7 @@ impl App {
         self.runs.check().await.map_err(|error| error.to_string())?;
         self.agent.check_model().await.map_err(|error| error.to_string())?;
         if self.warming_up.load(Ordering::Relaxed) {
-            return Err("The model is loading and reading its prompt. On a CPU this can take a minute or two.".into());
+            return Err("The model is loading and reading its prompt. On a CPU this can take a few minutes.".into());
         }
         Ok(())
     }

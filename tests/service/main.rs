@@ -12,6 +12,7 @@ mod logs;
 mod model_quirks;
 mod openai;
 mod openapi;
+mod recorded;
 mod replicas;
 mod review;
 mod storage;
