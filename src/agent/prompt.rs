@@ -99,7 +99,9 @@ impl Prompt {
 
     /// The results of calls that were written as text, and what to do next.
     pub fn results(&self, results: &[String], question: &str, answer_next: bool) -> Message {
-        let request = if answer_next { &self.answer_request } else { "Reply with your next call." };
+        // Its last turn was JSON, and a small model would go on in kind.
+        let answer = format!("{} Reply with a sentence, not JSON.", self.answer_request);
+        let request = if answer_next { &answer } else { "Reply with your next call." };
         Message::User(after_results(&results.join("\n"), question, request))
     }
 }
