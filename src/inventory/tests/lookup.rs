@@ -56,7 +56,7 @@ async fn an_ambiguous_name_or_sku_gives_its_candidates() {
         shop.call("getLastStockUpdate", json!({"productId": "lattes"})).await.unwrap_err();
     assert_eq!(
         refusal.sentence,
-        "2 products match \"lattes\": Chai Latte (2), 1 left; Iced Latte (3), 1 left. Which one do you mean?"
+        "2 products match \"lattes\": Chai Latte (SKU 2), 1 left; Iced Latte (SKU 3), 1 left. Which one do you mean?"
     );
     assert_eq!(refusal.card.unwrap()["rows"][1]["name"], "Iced Latte");
     assert!(matches!(shop.inventory.find("X").await.unwrap(), Found::Several { total: 2, .. }));

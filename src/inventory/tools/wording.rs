@@ -151,6 +151,12 @@ pub fn short(text: &str) -> String {
 /// "Wireless Mouse (PRD002)".
 pub fn name(item: &Item) -> String {
     match &item.sku {
+        // "Tofu (14)" would read as a quantity.
+        Some(sku)
+            if sku != item.title() && sku.parse::<u16>().is_ok_and(|n| n.to_string() == *sku) =>
+        {
+            format!("{} (SKU {sku})", short(item.title()))
+        }
         Some(sku) if sku != item.title() => format!("{} ({})", short(item.title()), short(sku)),
         _ => short(item.title()),
     }
