@@ -215,9 +215,7 @@ fn worked_examples(tools: &Augmenter, answer_request: &str) -> String {
         let question = after_history(&history.unwrap_or_default(), &example.question);
         let mut arguments = example.call.clone();
         let more = arguments.shift_remove(MORE_LOOKUPS).unwrap_or(false.into());
-        let insight = schema::properties(&tools.insight_schema)
-            .filter_map(|(name, _)| arguments.shift_remove_entry(name))
-            .collect();
+        let insight = tools.take_insight(&mut arguments);
         let call = in_call_order(insight, tool.into(), arguments.into(), more);
         let _ = write!(text, "\n\nUser: {question}\nYou: {}", Value::from(call));
         if let Some([result, answer]) = &example.then {

@@ -63,6 +63,13 @@ impl Augmenter {
         self.tools.iter().map(|tool| tool.entry.name).collect()
     }
 
+    /// Moves the insight's fields out of a call, in declared order, and leaves the tool's arguments.
+    pub fn take_insight(&self, fields: &mut Map<String, Value>) -> Map<String, Value> {
+        schema::properties(&self.insight_schema)
+            .filter_map(|(name, _)| fields.shift_remove_entry(name))
+            .collect()
+    }
+
     /// An example that would be rejected teaches the model to be rejected.
     fn check_examples(&self) -> Result<(), SetupError> {
         for ToolEntry { name, guide, .. } in self.tools.iter().map(|tool| &tool.entry) {

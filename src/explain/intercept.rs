@@ -82,9 +82,7 @@ impl Augmenter {
         decision: &mut Decision,
     ) -> Result<(Explanation, PreparedCall), String> {
         let faults = repair::conform(&mut fields, &tool.schema, &mut decision.repairs);
-        let insight = schema::properties(&self.insight_schema)
-            .filter_map(|(name, _)| fields.shift_remove_entry(name))
-            .collect::<Map<_, _>>();
+        let insight = self.take_insight(&mut fields);
         decision.arguments = fields.into();
         let explanation = (self.read_insight)(insight.into()).and_then(checked);
         if let Ok(explanation) = explanation.clone() {
