@@ -5,8 +5,13 @@ use sqlx::AssertSqlSafe;
 use super::{Database, DbError, Dialect};
 
 /// A released migration never changes: add another.
-const MIGRATIONS: [&str; 2] =
-    [include_str!("migrations/1_runs.sql"), include_str!("migrations/2_inventory.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("migrations/1_runs.sql"),
+    include_str!("migrations/2_inventory.sql"),
+    include_str!("migrations/3_run_search.sql"),
+];
+/// What follows this line of a script is not run on PostgreSQL.
+const SQLITE_ONLY: &str = "-- SQLite only.";
 
 pub async fn run(database: &Database) -> Result<(), DbError> {
     let mut tx = database.begin_write().await?;
@@ -40,6 +45,9 @@ fn in_dialect(script: &str, dialect: Dialect) -> String {
     match dialect {
         Dialect::Sqlite => script.to_owned(),
         Dialect::Postgres => script
+            .split(SQLITE_ONLY)
+            .next()
+            .unwrap_or_default()
             .replace(" TEXT", " TEXT COLLATE \"C\"")
             .replace(" INTEGER", " BIGINT")
             .replace(" REAL", " DOUBLE PRECISION")
@@ -50,6 +58,19 @@ fn in_dialect(script: &str, dialect: Dialect) -> String {
 #[cfg(test)]
 mod tests {
     use crate::db::{Database, DbError, ScratchDatabase};
+
+    #[tokio::test]
+    async fn a_database_of_format_2_is_upgraded_whole() {
+        let scratch = ScratchDatabase::new().await;
+        let older = "DROP INDEX IF EXISTS runs_search; DELETE FROM migrations WHERE version > 2;
+        INSERT INTO runs VALUES ('a', 'a', 'completed', 'o', ',,', 1, 0, 'any tea', '{}')";
+        sqlx::raw_sql(older).execute(scratch.database.writer()).await.unwrap();
+        let upgraded = Database::open(&scratch.url).await.unwrap();
+        let both =
+            "SELECT id, (SELECT MAX(version) FROM migrations) FROM runs WHERE search LIKE '%tea%'";
+        let found: (String, i64) = sqlx::query_as(both).fetch_one(upgraded.reader()).await.unwrap();
+        assert_eq!(found, ("a".to_owned(), super::MIGRATIONS.len() as i64));
+    }
 
     #[tokio::test]
     async fn a_database_from_a_later_release_is_refused() {
