@@ -22,8 +22,6 @@ pub struct Draft {
 impl Session<'_> {
     /// Releases a sentence of the model's, if the results support it.
     pub(super) async fn offer(&mut self, sentence: &str) {
-        // A marker between two sentences arrives at the head of the second.
-        let leads = sentence.trim_start().starts_with("[[");
         let (sentence, cards) = markers::strip(sentence);
         self.draft.text.push_str(&sentence);
         let mut informs = !sentence.trim().is_empty();
@@ -43,10 +41,7 @@ impl Session<'_> {
             self.run.grounding.draft = Some(self.draft.text.trim().to_owned());
             return;
         }
-        self.draft
-            .waiting
-            .extend(cards.first().filter(|_| leads).map(|card| (String::new(), vec![*card])));
-        self.draft.waiting.push((sentence, cards));
+        self.draft.waiting.extend([(String::new(), cards.before), (sentence, cards.after)]);
         if informs {
             self.draft.informed = true;
             self.release().await;

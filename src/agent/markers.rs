@@ -1,11 +1,19 @@
 //! `[[card:N]]`, by which the model places a card inside its answer.
 
-/// A sentence without its markers, and the result numbers that they gave.
+/// The result numbers of a sentence's markers.
+#[derive(Debug, Default, PartialEq)]
+pub struct Cards {
+    /// A marker between two sentences arrives at the head of the second.
+    pub before: Vec<usize>,
+    pub after: Vec<usize>,
+}
+
+/// A sentence without its markers, and the cards that they place.
 ///
 /// Only whole sentences come here, so a marker that was split across chunks is whole again.
-pub fn strip(sentence: &str) -> (String, Vec<usize>) {
+pub fn strip(sentence: &str) -> (String, Cards) {
     let mut text = sentence.to_owned();
-    let mut numbers = Vec::new();
+    let mut cards = Cards::default();
     while let Some((start, label_end)) = find_marker(&text) {
         let after = text[label_end..].trim_start_matches([':', ' ']);
         let closed = after.find(']').filter(|&end| end <= 40);
@@ -13,12 +21,13 @@ pub fn strip(sentence: &str) -> (String, Vec<usize>) {
             Some(end) => after[end..].trim_start_matches(']'),
             None => after.trim_start_matches(|c: char| c.is_ascii_digit()),
         };
-        numbers.extend(after[..after.len() - rest.len()].trim_matches([']', ' ']).parse::<usize>());
         let before = text[..start].trim_end_matches('[');
+        let side = if before.trim().is_empty() { &mut cards.before } else { &mut cards.after };
+        side.extend(after[..after.len() - rest.len()].trim_matches([']', ' ']).parse::<usize>());
         let joins_words = rest.starts_with(char::is_alphanumeric);
         text = format!("{}{rest}", if joins_words { before } else { before.trim_end_matches(' ') });
     }
-    (text, numbers)
+    (text, cards)
 }
 
 /// Where the first "[card" starts and ends. "[Cardigan]" is not one.
@@ -34,14 +43,19 @@ fn find_marker(text: &str) -> Option<(usize, usize)> {
 
 #[cfg(test)]
 mod tests {
-    use super::strip;
+    use super::{Cards, strip};
 
     #[test]
     fn markers_leave_no_trace_even_when_misspelled_or_unfinished() {
-        assert_eq!(strip("Low [[card:1]]."), ("Low.".into(), vec![1]));
-        assert_eq!(strip(" [[Card: 2]] Then [card:1] more"), (" Then more".into(), vec![2, 1]));
-        assert_eq!(strip("Low [[card:mouse]]"), ("Low".into(), vec![]));
-        assert_eq!(strip("Low [[card:1"), ("Low".into(), vec![1]));
-        assert_eq!(strip("[Cardigan] é [[ card:1 ]]"), ("[Cardigan] é".into(), vec![1]));
+        for (sentence, text, before, after) in [
+            ("Low [[card:1]].", "Low.", vec![], vec![1]),
+            (" [Card: 2] Then [card:1] more", " Then more", vec![2], vec![1]),
+            ("[[card:1]] [[card:2]] Low", " Low", vec![1, 2], vec![]),
+            ("Low [[card:mouse]]", "Low", vec![], vec![]),
+            ("Low [[card:1", "Low", vec![], vec![1]),
+            ("[Cardigan] é [[ card:1 ]]", "[Cardigan] é", vec![], vec![1]),
+        ] {
+            assert_eq!(strip(sentence), (text.into(), Cards { before, after }));
+        }
     }
 }
