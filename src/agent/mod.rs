@@ -3,8 +3,10 @@
 mod answer;
 mod decline;
 mod dispatch;
+mod grammar;
 mod grounding;
 mod markers;
+mod narrowing;
 mod probability;
 mod prompt;
 mod reply;
@@ -13,7 +15,8 @@ mod settings;
 mod text_calls;
 mod turn;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use async_trait::async_trait;
 use futures_util::TryStreamExt;
@@ -28,8 +31,11 @@ use crate::model::{ChatModel, ChatRequest, Message, ModelError, ToolDefinition};
 use crate::runs::{Decision, Placement, Run};
 use crate::tool::{Lexicon, Toolbox};
 use grounding::Vocabulary;
+use narrowing::Supplies;
 use prompt::Prompt;
 use session::Session;
+
+const MOST_GRAMMARS_KEPT: usize = 32;
 
 /// Answers questions with a model and a set of tools, and records why each tool was called.
 pub struct Agent {
@@ -40,6 +46,8 @@ pub struct Agent {
     settings: AgentSettings,
     vocabulary: Vocabulary,
     lexicon: Option<Arc<dyn Lexicon>>,
+    /// Most questions need one of a few.
+    narrowed_grammars: Mutex<HashMap<Supplies, Arc<Value>>>,
 }
 
 /// Everything that an agent is built from, apart from its tools.
@@ -90,6 +98,7 @@ impl Agent {
             settings: parts.settings,
             vocabulary: Vocabulary::new(&parts.grounding),
             lexicon: parts.lexicon,
+            narrowed_grammars: Mutex::default(),
         })
     }
 
@@ -112,6 +121,20 @@ impl Agent {
     ) {
         run.model.clone_from(&self.model_name);
         Session::new(self, run, history, observer).run(cancelled).await;
+    }
+
+    /// The grammar of a run's first call, where it differs from question to question.
+    async fn narrowed_grammar(&self, question: &str, history: &[Run]) -> Option<Arc<Value>> {
+        let applies =
+            self.settings.narrow_arguments && self.settings.tool_mode() == ToolMode::Constrained;
+        let lexicon = self.lexicon.as_deref().filter(|_| applies)?;
+        let supplies = Supplies::of(question, history, lexicon).await;
+        let mut kept = self.narrowed_grammars.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.len() > MOST_GRAMMARS_KEPT {
+            kept.clear();
+        }
+        let build = |supplies: &Supplies| Arc::new(grammar::of(&self.augmenter, Some(supplies)));
+        Some(Arc::clone(kept.entry(supplies).or_insert_with_key(build)))
     }
 
     pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
@@ -137,7 +160,7 @@ impl Agent {
     /// Loads the model and has it read the part of the prompt that every question shares.
     pub(crate) async fn warm_up(&self) -> Result<(), ModelError> {
         let request = ChatRequest {
-            preamble: self.prompt.preamble(),
+            system: self.prompt.system(),
             messages: &[Message::User("Ready?".to_owned())],
             form: self.prompt.decision_form(),
             max_tokens: 1,

@@ -2,18 +2,16 @@
 
 use std::fmt::Write;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{AgentSettings, Answers, PromptSettings, ToolMode};
-use crate::explain::{ARGUMENTS_KEY, AugmentedTool, Augmenter, MORE_LOOKUPS, TOOL_KEY};
+use super::grammar::{LONGEST_TEXT, in_call_order};
+use super::{AgentSettings, Answers, PromptSettings, ToolMode, grammar};
+use crate::explain::{Augmenter, MORE_LOOKUPS};
 use crate::model::{Message, ReplyForm, ToolDefinition};
 use crate::runs::Run;
 use crate::text::shorten;
 use crate::tool::{Example, schema};
 
-/// The grammar bounds these, so that a rambling model still reaches the end of its call.
-const LONGEST_TEXT: usize = 240;
-const MOST_NOTES: usize = 3;
 /// A cautious guess, for fitting history into a context that is counted in tokens.
 const BYTES_PER_TOKEN: usize = 3;
 
@@ -21,7 +19,7 @@ const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before
 const CARD_RULE: &str = "In an answer, [[card:1]] shows the card of result 1.";
 
 pub struct Prompt {
-    preamble: Vec<Message>,
+    system: Message,
     form: Form,
     answer_request: String,
     history_bytes: usize,
@@ -40,29 +38,27 @@ impl Prompt {
         context: u32,
     ) -> Self {
         let PromptSettings { role, rules, answer_request } = words;
-        let (preamble, form) = match settings.tool_mode() {
+        let (system, form) = match settings.tool_mode() {
             ToolMode::Constrained => {
                 let (list, examples) = (tool_list(tools), worked_examples(tools, &answer_request));
                 let system = format!("{role}\n\n{list}\n{rules}\n{CARD_RULE}{examples}");
-                let calls: Vec<_> =
-                    tools.tools.iter().map(|tool| call_schema(tools, tool)).collect();
-                (vec![Message::System(system)], Form::Grammar(json!({"anyOf": calls})))
+                (system, Form::Grammar(grammar::of(tools, None)))
             }
             ToolMode::Native => {
                 let system = format!("{role}\n{rules}\n{answer_request}\n{CARD_RULE}");
-                (vec![Message::System(system)], Form::Tools(native_tools(tools, settings.answers)))
+                (system, Form::Tools(native_tools(tools, settings.answers)))
             }
         };
         Self {
-            preamble,
+            system: Message::System(system),
             form,
             answer_request,
             history_bytes: context as usize / 4 * BYTES_PER_TOKEN,
         }
     }
 
-    pub fn preamble(&self) -> &[Message] {
-        &self.preamble
+    pub fn system(&self) -> &Message {
+        &self.system
     }
 
     /// For a turn in which the model must call a tool.
@@ -99,9 +95,7 @@ impl Prompt {
 
     /// The results of calls that were written as text, and what to do next.
     pub fn results(&self, results: &[String], question: &str, answer_next: bool) -> Message {
-        // Its last turn was JSON, and a small model would go on in kind.
-        let answer = format!("{} Reply with a sentence, not JSON.", self.answer_request);
-        let request = if answer_next { &answer } else { "Reply with your next call." };
+        let request = if answer_next { &self.answer_request } else { "Reply with your next call." };
         Message::User(after_results(&results.join("\n"), question, request))
     }
 }
@@ -155,47 +149,6 @@ fn choices(property: &Value) -> String {
     if names.is_empty() { String::new() } else { format!(": {}", names.join("|")) }
 }
 
-/// One call's parts in the order that the model writes them. The reason must precede the choice.
-fn in_call_order(
-    mut insight: Map<String, Value>,
-    tool: Value,
-    arguments: Value,
-    more: Value,
-) -> Map<String, Value> {
-    let after_reason = insight.len().min(1);
-    insight.shift_insert(after_reason, TOOL_KEY.into(), tool);
-    insight.shift_insert(after_reason + 1, ARGUMENTS_KEY.into(), arguments);
-    insight.insert(MORE_LOOKUPS.into(), more);
-    insight
-}
-
-/// The tool's augmented schema, with its own arguments nested: a grammar puts every optional
-/// property last, which would part them from the tool's name.
-fn call_schema(tools: &Augmenter, tool: &AugmentedTool) -> Value {
-    let mut arguments = tool.entry.schema.clone();
-    arguments.insert("additionalProperties".into(), false.into());
-    let insight = schema::properties(&tools.insight_schema);
-    let properties = in_call_order(
-        insight.map(|(name, field)| (name.clone(), bounded(field.clone()))).collect(),
-        json!({"type": "string", "enum": [tool.entry.name]}),
-        arguments.into(),
-        json!({"type": "boolean"}),
-    );
-    let required: Vec<_> = properties.keys().collect();
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
-}
-
-fn bounded(mut field: Value) -> Value {
-    if field["type"] == "string" && field["enum"].is_null() {
-        field["minLength"] = 1.into();
-        field["maxLength"] = LONGEST_TEXT.into();
-    } else if field["type"] == "array" && field["items"].is_object() {
-        field["maxItems"] = MOST_NOTES.into();
-        field["items"] = bounded(field["items"].take());
-    }
-    field
-}
-
 /// Each tool's examples are spread evenly, so that none is favoured by coming last. They are text,
 /// not earlier turns: a small model repeats its latest turns whatever it is asked.
 fn worked_examples(tools: &Augmenter, answer_request: &str) -> String {
@@ -216,7 +169,11 @@ fn worked_examples(tools: &Augmenter, answer_request: &str) -> String {
         let mut arguments = example.call.clone();
         let more = arguments.shift_remove(MORE_LOOKUPS).unwrap_or(false.into());
         let insight = tools.take_insight(&mut arguments);
-        let call = in_call_order(insight, tool.into(), arguments.into(), more);
+        let is_brief = insight.len() < schema::properties(&tools.insight_schema).count();
+        let mut call = in_call_order(insight, tool.into(), arguments.into(), more);
+        if is_brief && call[MORE_LOOKUPS] == false {
+            call.shift_remove(MORE_LOOKUPS);
+        }
         let _ = write!(text, "\n\nUser: {question}\nYou: {}", Value::from(call));
         if let Some([result, answer]) = &example.then {
             let request =

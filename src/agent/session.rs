@@ -17,6 +17,7 @@ const LAST_WORDS_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct Session<'a> {
     pub agent: &'a Agent,
     pub run: &'a mut Run,
+    history: &'a [Run],
     observer: &'a mut dyn Observer,
     started: Instant,
     pub messages: Vec<Message>,
@@ -38,7 +39,7 @@ impl<'a> Session<'a> {
     pub fn new(
         agent: &'a Agent,
         run: &'a mut Run,
-        history: &[Run],
+        history: &'a [Run],
         observer: &'a mut dyn Observer,
     ) -> Self {
         if !agent.settings.check_answers {
@@ -51,6 +52,7 @@ impl<'a> Session<'a> {
         Self {
             agent,
             run,
+            history,
             observer,
             started,
             messages,
@@ -78,7 +80,8 @@ impl<'a> Session<'a> {
 
     async fn converse(&mut self) -> Result<(), Stop> {
         let Agent { prompt, settings, .. } = self.agent;
-        let mut form = prompt.decision_form();
+        let narrowed = self.agent.narrowed_grammar(&self.run.query, self.history).await;
+        let mut form = narrowed.as_deref().map_or(prompt.decision_form(), ReplyForm::Grammar);
         let (mut retries, mut repeats) = (0, 0);
         for _ in 0..settings.max_steps {
             if self.tokens_left() == 0 {

@@ -12,6 +12,7 @@ pub struct AgentSettings {
     /// Where it is not set, the config chooses by provider.
     pub tool_mode: Option<ToolMode>,
     pub answers: Answers,
+    pub narrow_arguments: bool,
     pub check_answers: bool,
     pub max_steps: usize,
     pub max_retries: usize,

@@ -46,8 +46,8 @@ impl Session<'_> {
         turn: &mut Turn,
     ) -> Result<(), ModelError> {
         let max_tokens = self.agent.settings.max_reply_tokens.min(self.tokens_left());
-        let preamble = self.agent.prompt.preamble();
-        let request = ChatRequest { preamble, messages: &self.messages, form, max_tokens };
+        let system = self.agent.prompt.system();
+        let request = ChatRequest { system, messages: &self.messages, form, max_tokens };
         let mut chunks = self.agent.model.chat(&request).await?;
         let mut received = 0;
         while let Some(chunk) = chunks.next().await {

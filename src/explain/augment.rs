@@ -73,8 +73,13 @@ impl Augmenter {
     /// An example that would be rejected teaches the model to be rejected.
     fn check_examples(&self) -> Result<(), SetupError> {
         for ToolEntry { name, guide, .. } in self.tools.iter().map(|tool| &tool.entry) {
+            let mut first = guide.examples.first().map(|it| it.call.clone()).unwrap_or_default();
+            let after_reason = self.take_insight(&mut first).into_iter().skip(1);
+            let borrowed: Map<_, _> = after_reason.collect();
             for example in &guide.examples {
-                let call = RawCall::new(name, example.call.clone().into());
+                let mut fields = borrowed.clone();
+                fields.extend(example.call.clone());
+                let call = RawCall::new(name, fields.into());
                 if let Err(fault) = self.intercept(&call).verdict {
                     let question = &example.question;
                     return Err(SetupError(format!("The example {question:?} of {name}: {fault}")));

@@ -6,10 +6,16 @@ use serde_json::Value;
 #[derive(Debug)]
 pub struct ChatRequest<'a> {
     /// The same bytes for every question, so that the server's prompt cache holds.
-    pub preamble: &'a [Message],
+    pub system: &'a Message,
     pub messages: &'a [Message],
     pub form: ReplyForm<'a>,
     pub max_tokens: u32,
+}
+
+impl<'a> ChatRequest<'a> {
+    pub fn all_messages(&self) -> impl Iterator<Item = &'a Message> {
+        [self.system].into_iter().chain(self.messages)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -21,7 +21,8 @@ pub fn settings(provider: Provider, url: &str) -> ModelSettings {
 }
 
 pub fn request(form: ReplyForm) -> ChatRequest {
-    ChatRequest { preamble: &[], messages: &[], form, max_tokens: 100 }
+    static SYSTEM: super::Message = super::Message::System(String::new());
+    ChatRequest { system: &SYSTEM, messages: &[], form, max_tokens: 100 }
 }
 
 /// The chunks of a body that arrives in these pieces.

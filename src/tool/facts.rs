@@ -11,6 +11,11 @@ pub struct Subject {
     pub facts: Vec<Fact>,
 }
 
+/// The kind of the label that each entry of a ranking has.
+pub const RANK: &str = "rank";
+/// The label of its first entry.
+pub const LEADER: &str = "leader";
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fact {
     /// What the value measures. The grounding settings list the words that announce each kind.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(crate) use facts::{Fact, FactValue, Subject};
+pub(crate) use facts::{Fact, FactValue, LEADER, RANK, Subject};
 pub use output::{ToolError, ToolOutput};
 pub use toolbox::Toolbox;
 pub(crate) use toolbox::{PreparedCall, ToolEntry};
@@ -59,7 +59,8 @@ impl ToolGuide {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Example {
     pub question: String,
-    /// The insight's fields and the tool's arguments, side by side.
+    /// The insight's fields and the tool's arguments, side by side. After a tool's first example,
+    /// the reason is enough of the insight.
     pub call: Map<String, Value>,
     /// An earlier question and its answer, where the example is a follow-up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -74,4 +75,16 @@ pub(crate) struct Example {
 pub(crate) trait Lexicon: Send + Sync {
     /// Those of `words` (as `text::words` gives them) that occur in some thing's name.
     async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError>;
+
+    /// For each argument that takes one of a known set of names, those that these questions mention.
+    async fn mentions(&self, question: &str, earlier: &str) -> Result<Vec<Mention>, ToolError>;
+}
+
+/// The values that a question leaves for an optional argument.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Mention {
+    pub argument: &'static str,
+    pub values: Vec<String>,
+    /// The question spells one out, so the model may not pass the argument over.
+    pub is_certain: bool,
 }

@@ -10,6 +10,7 @@ mod limits;
 mod load;
 mod logs;
 mod model_quirks;
+mod narrowing;
 mod openai;
 mod openapi;
 mod recorded;

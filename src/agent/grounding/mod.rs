@@ -15,7 +15,7 @@ mod vocabulary;
 pub use vocabulary::{GroundingSettings, Vocabulary};
 
 use crate::runs::{ClaimKind, Unsupported};
-use crate::tool::{Lexicon, ToolOutput};
+use crate::tool::{LEADER, Lexicon, RANK, ToolOutput};
 use evidence::Evidence;
 use reading::{Meaning, Sentence};
 use ties::Carried;
@@ -24,6 +24,7 @@ use ties::Carried;
 pub struct Checker {
     evidence: Evidence,
     carried: Carried,
+    has_named_a_leader: bool,
 }
 
 /// What the check found in one sentence.
@@ -39,7 +40,8 @@ impl Checker {
         question: &str,
         vocabulary: &Vocabulary,
     ) -> Self {
-        Self { evidence: Evidence::new(results, question, vocabulary), carried: Carried::default() }
+        let evidence = Evidence::new(results, question, vocabulary);
+        Self { evidence, carried: Carried::default(), has_named_a_leader: false }
     }
 
     pub async fn check(
@@ -51,6 +53,7 @@ impl Checker {
         let sentence = Sentence::read(text, &self.evidence, vocabulary);
         let mut unsupported =
             judge::unsupported(&sentence, &self.evidence, vocabulary, &self.carried);
+        unsupported.extend(self.out_of_rank(&sentence));
         self.carried.advance(&sentence);
 
         let strangers: Vec<_> =
@@ -77,6 +80,30 @@ impl Checker {
         });
         Finding { unsupported, informs: informs && !sentence.is_heading() }
     }
+
+    /// An answer that starts in the middle of a ranking passes that entry off as the top one.
+    fn out_of_rank(&mut self, sentence: &Sentence<'_>) -> Option<Unsupported> {
+        for item in &sentence.items {
+            let Some(subjects) = ties::mention(item).filter(|it| !it.is_empty()) else { continue };
+            let mut named = subjects.iter().map(|&subject| &self.evidence.named[subject]);
+            self.has_named_a_leader |= named.clone().any(|known| known.has_label(LEADER));
+            if !self.has_named_a_leader && named.all(|known| known.has_kind(RANK)) {
+                return Some(sentence.claim(ClaimKind::Name, item));
+            }
+        }
+        None
+    }
+}
+
+/// In digits or in words, and not as part of a code.
+pub fn has_number(text: &str) -> bool {
+    let tokens = tokens::tokenize(text);
+    // "20kg" and "x20" hold one; "PRD002" and "LT-310" do not.
+    let with_unit = |key: &str| {
+        let digits = key.trim_start_matches('x').trim_end_matches(char::is_alphabetic);
+        !numbers::in_digits(digits).is_empty()
+    };
+    (0..tokens.len()).any(|at| numbers::read(&tokens, at).is_some() || with_unit(&tokens[at].key))
 }
 
 /// The figures and statuses that a reason states as fact, which nothing can support before a look-up.

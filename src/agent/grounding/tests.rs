@@ -35,6 +35,14 @@ impl Lexicon for Catalogue {
             .cloned()
             .collect())
     }
+
+    async fn mentions(
+        &self,
+        _: &str,
+        _: &str,
+    ) -> Result<Vec<crate::tool::Mention>, crate::tool::ToolError> {
+        Ok(Vec::new())
+    }
 }
 
 /// `cases` pair an answer, its sentences parted by `|`, with its first unsupported claim or "".
@@ -214,5 +222,30 @@ proptest::proptest! {
         let sentence = Sentence::read(&text, &evidence, &VOCABULARY);
         let found = judge::unsupported(&sentence, &evidence, &VOCABULARY, &Carried::default());
         proptest::prop_assert!(found.iter().any(|claim| claim.text == "913"));
+    }
+}
+
+#[tokio::test]
+async fn a_ranking_is_told_from_its_top() {
+    let mut entries = vec![product("Monitor", "PRD004", "17", "in_stock"), mouse()];
+    entries[0].add(RANK, FactValue::Label(LEADER));
+    entries[1].add(RANK, FactValue::Label("follower"));
+    let cases = [
+        ("The monitor leads with 17.|Then comes the mouse, with 4.", ""),
+        ("We have the most of the Wireless Mouse, with 4 left.", "Wireless Mouse"),
+    ];
+    assert_cases("Most stock first", entries, &cases).await;
+}
+
+#[test]
+fn a_code_is_not_a_number() {
+    for (text, expected) in [
+        ("top 5", true),
+        ("two dozen", true),
+        ("20kg", true),
+        ("x20", true),
+        ("PRD002 or LT-310", false),
+    ] {
+        assert_eq!(has_number(text), expected, "{text}");
     }
 }

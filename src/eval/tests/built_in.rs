@@ -79,7 +79,7 @@ fn the_examples_share_no_question_or_product_with_the_suite() {
         let asked = &example.question;
         assert!(!questions.contains(&Phrase::new(asked)), "The suite asks the example {asked:?}");
         let named = ["productId", "otherProducts", "search"].map(|name| example.call.get(name));
-        let named = named.into_iter().flatten();
+        let named = named.into_iter().flatten().filter(|it| **it != "all");
         for product in named.flat_map(|it| it.as_array().cloned().unwrap_or(vec![it.clone()])) {
             let product = Phrase::new(product.as_str().unwrap());
             let is_used = questions.iter().chain([&catalogue]).any(|it| it.contains(&product));

@@ -8,7 +8,10 @@ const BEFORE: [&str; 15] = [
     "the", "a", "an", "any", "all", "some", "our", "my", "product", "item", "sku", "id", "code",
     "barcode", "number",
 ];
-const AFTER: [&str; 12] = [
+const AFTER: [&str; 15] = [
+    "supplier",
+    "rep",
+    "order",
     "in",
     "stock",
     "statu",

@@ -2,6 +2,7 @@
 
 mod codes;
 mod filler;
+mod mentions;
 mod names;
 mod places;
 mod spelling;
@@ -15,11 +16,11 @@ pub use places::{Place, by_location};
 
 use self::names::{Field, NameMatch};
 use super::item::Item;
-use super::store::imports;
 use super::store::items::{self, Position, Stored};
 use super::store::terms::{self, Hit, Term};
+use super::store::{imports, totals};
 use super::{Inventory, Result, keys};
-use crate::tool::{Lexicon, ToolError};
+use crate::tool::{Lexicon, Mention, ToolError};
 
 const MOST_CANDIDATES: usize = 50;
 
@@ -185,5 +186,10 @@ impl Inventory {
 impl Lexicon for Inventory {
     async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError> {
         Ok(self.words_in_names(words).await?)
+    }
+
+    async fn mentions(&self, question: &str, earlier: &str) -> Result<Vec<Mention>, ToolError> {
+        let known = totals::live_locations(self.database.reader()).await?;
+        Ok(Vec::from_iter(mentions::locations(&known, question, earlier)))
     }
 }

@@ -1,6 +1,6 @@
 //! Reading and writing tallies.
 
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AnyPool};
 
 use super::Rows;
 use super::rows::Cell::{Integer, Text};
@@ -51,6 +51,13 @@ pub async fn breakdown(
     }
     tallies.retain(|tally| tally.products > 0);
     Ok(tallies)
+}
+
+/// The label of each location, in one statement.
+pub async fn live_locations(db: &AnyPool) -> Result<Vec<String>> {
+    let select = "SELECT label FROM stock_totals WHERE generation = (SELECT generation FROM stock_state) \
+        AND dimension = 'location' AND place = '' AND label <> '' ORDER BY label";
+    Ok(sqlx::query_scalar(select).fetch_all(db).await?)
 }
 
 pub async fn replace(

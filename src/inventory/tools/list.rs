@@ -15,7 +15,7 @@ use crate::inventory::list::{Filter, Listing, Sort, StatusFilter, blank_as_none}
 use crate::inventory::store::imports::{self, Import};
 use crate::inventory::view::{Product, plain};
 use crate::inventory::{Inventory, InventoryError};
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{LEADER, RANK, Tool, ToolError, ToolOutput};
 
 const LARGEST_LIMIT: i64 = 100;
 
@@ -104,6 +104,9 @@ impl Report<'_> {
         let named = self.listing.items.iter().zip(&lines).take(MOST_NAMED);
         let (entries, mut subjects): (Vec<_>, Vec<_>) =
             named.map(|(item, line)| self.entry(item, line)).unzip();
+        for (index, words) in subjects.iter_mut().enumerate().filter(|_| sort.is_some()) {
+            words.label(RANK, if index == 0 { LEADER } else { "follower" });
+        }
         let mut sentence = match total {
             0 => format!("{title}."),
             _ => format!(

@@ -68,7 +68,7 @@ pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Reque
     let measured = settings.token_probabilities && !matches!(chat.form, ReplyForm::Prose);
     Request {
         model: &settings.name,
-        messages: chat.preamble.iter().chain(chat.messages).map(message).collect(),
+        messages: chat.all_messages().map(message).collect(),
         tools: tools.iter().map(|function| SentTool { r#type: "function", function }).collect(),
         format,
         stream: true,

@@ -46,7 +46,7 @@ pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Featur
         }
         schema
     };
-    let messages: Value = chat.preamble.iter().chain(chat.messages).map(message).collect();
+    let messages: Value = chat.all_messages().map(message).collect();
     let mut body = json!({"model": settings.name, "stream": true});
     body["messages"] = messages;
     let limit = if has(Feature::MaxTokens) { "max_tokens" } else { "max_completion_tokens" };
