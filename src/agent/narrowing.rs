@@ -9,7 +9,8 @@ use crate::text;
 use crate::tool::{Lexicon, Mention};
 
 const LIST_MARKS: [char; 6] = [',', ';', '&', '+', '/', '\n'];
-const LIST_WORDS: [&str; 7] = ["and", "or", "vs", "versus", "plus", "than", "with"];
+const LIST_WORDS: [&str; 10] =
+    ["and", "or", "vs", "versus", "plus", "than", "with", "compare", "well", "also"];
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Supplies {

@@ -56,12 +56,13 @@ pub struct Inventory {
     settings: StockSettings,
     /// Imports in one process take turns, which bounds their memory.
     loading: Arc<Mutex<()>>,
+    location_labels: Arc<search::LocationLabels>,
 }
 
 impl Inventory {
     /// A new database gets the sample products.
     pub async fn open(database: Database, settings: StockSettings) -> Result<Self> {
         sample::install(&database).await?;
-        Ok(Self { database, settings, loading: Arc::default() })
+        Ok(Self { database, settings, loading: Arc::default(), location_labels: Arc::default() })
     }
 }

@@ -19,7 +19,7 @@ fn names(arguments: &Value) -> String {
 async fn shop(config: &str) -> TestApp {
     let launch = Launch::args(&["--answers", "direct"]).config(config);
     let app = TestApp::start_with(launch, [look_up("T1")]).await;
-    let file = "SKU,Name,Location,Quantity\nT1,Tape,Cellar,3\nT1,Tape,Shop,4\n";
+    let file = "SKU,Name,Location,Quantity\nT1,Red Tape,Cellar,3\nT1,Red Tape,Shop,4\n";
     assert!(
         app.post("/api/inventory/imports").body(file).send().await.unwrap().status().is_success()
     );
@@ -35,6 +35,8 @@ async fn only_what_the_thread_can_supply_is_offered() {
         ("what about glue", "b", "productId needed"),
         ("tape and glue", "c", "productId otherProducts"),
         ("tape in the attic", "d", "productId location"),
+        ("tape in leeds", "e", "productId location"),
+        ("tape in red", "f", "productId"),
     ] {
         app.ask(json!({"query": question, "threadId": thread})).await;
         assert_eq!(names(&offered(&app)), expected, "{question}");

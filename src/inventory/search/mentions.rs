@@ -1,4 +1,4 @@
-//! The locations that a question may be about.
+//! The locations that a question may be about. All words are in stemmed form.
 
 use super::{filler, spelling};
 use crate::inventory::keys;
@@ -6,42 +6,91 @@ use crate::tool::Mention;
 
 /// More than this many, and a list of them is no help to the model.
 const MOST_OFFERED: usize = 20;
+const KINDS_OF_PLACE: [&str; 9] =
+    ["store", "branch", "depot", "warehouse", "van", "site", "outlet", "showroom", "stockroom"];
+/// These follow "in", "at" or "on the" and are no place.
+const IDIOMS: [&str; 14] = [
+    "total", "least", "most", "moment", "present", "way", "cost", "value", "money", "retail",
+    "risk", "short", "yet", "zero",
+];
 
-/// What the tools' `location` can be. `None` where it could be a place that the stock does not
-/// have: the tool must get that, to say so.
-pub fn locations(known: &[String], question: &str, earlier: &str) -> Option<Mention> {
-    let (asked, before) = (keys::words(question), keys::words(earlier));
-    let is_in = |text: &[String], word: &String| {
-        let is_near =
-            |typed: &String| !spelling::nearest(typed, [word.as_str()].into_iter()).is_empty();
-        text.contains(word) || text.iter().any(is_near)
-    };
-    let (mut values, mut is_certain) = (Vec::new(), false);
-    for label in known {
-        let words = keys::words(label);
-        // "A" or "Stock" is in many a question that is about no location.
-        let telling = || words.iter().filter(|word| word.len() > 2 && !filler::is_filler(word));
-        let is_spelled_out = !words.is_empty() && asked.windows(words.len()).any(|it| it == words);
-        if is_spelled_out || telling().any(|word| is_in(&asked, word) || is_in(&before, word)) {
-            is_certain |= is_spelled_out && telling().next().is_some();
-            values.extend([label.clone(), capitalised(label)]);
-        }
-    }
-    if values.len() > 2 * MOST_OFFERED || (!is_certain && names_a_place(question)) {
-        return None;
-    }
-    values.extend((!values.is_empty()).then(|| "all".to_owned()));
-    values.dedup();
-    Some(Mention { argument: "location", values, is_certain })
+#[derive(Debug)]
+pub struct Locations {
+    /// What the tools' `location` can be. `None` where it could be a place that the stock does not
+    /// have: the tool must get that, to say so.
+    pub mention: Option<Mention>,
+    /// Words that name such a place unless they describe a product: "in leeds", but "in black".
+    pub doubtful: Vec<String>,
 }
 
-/// "in the back", "at Leeds".
-fn names_a_place(question: &str) -> bool {
-    let words: Vec<_> = question.split_whitespace().collect();
-    words.windows(2).any(|pair| {
-        ["in", "at"].contains(&pair[0].to_lowercase().as_str())
-            && (["the", "our"].contains(&pair[1]) || pair[1].starts_with(char::is_uppercase))
-    })
+pub fn locations(known: &[String], question: &str, earlier: &str) -> Locations {
+    let (asked, before) = (keys::words(question), keys::words(earlier));
+    let labels: Vec<_> = known.iter().map(|label| keys::words(label)).collect();
+    let is_stranger = |word: &String| {
+        !filler::is_filler(word)
+            && !IDIOMS.contains(&word.as_str())
+            && filler::spellings(word).len() == 1
+            && !labels.iter().flatten().any(|known| is_near(word, known))
+    };
+    let (mut values, mut is_certain, mut is_qualified) = (Vec::new(), false, false);
+    for (label, words) in known.iter().zip(&labels) {
+        // "A" or "Stock" is in many a question that is about no location.
+        let telling = || words.iter().filter(|word| word.len() > 2 && !filler::is_filler(word));
+        let is_typed = |word: &String| asked.iter().chain(&before).any(|it| is_near(it, word));
+        let spelled_out = around(&asked, words);
+        if spelled_out.is_some() || around(&before, words).is_some() || telling().any(is_typed) {
+            values.extend([label.clone(), capitalised(label)]);
+        }
+        if let Some((lead, rest)) = spelled_out.filter(|_| telling().next().is_some()) {
+            is_certain = true;
+            // "The Leeds warehouse" and "warehouse 2" need not be the warehouse.
+            is_qualified |= matches!(lead, [.., the, word] if the == "the" && is_stranger(word))
+                || rest.first().is_some_and(|word| is_figure(word) && is_stranger(word));
+        }
+    }
+    let (mut names_another, mut doubtful) = (is_qualified, Vec::new());
+    for at in (0..asked.len()).filter(|_| !is_certain) {
+        match (place_cue(&asked[..at], &asked[at]), &asked[at]) {
+            (Some(Cue::Firm), word) if is_stranger(word) => names_another = true,
+            (Some(Cue::Weak), word) if is_stranger(word) => doubtful.push(word.clone()),
+            _ => {}
+        }
+    }
+    let is_listable = !names_another && values.len() <= 2 * MOST_OFFERED;
+    values.extend((!values.is_empty()).then(|| "all".to_owned()));
+    values.dedup();
+    let mention = is_listable.then_some(Mention { argument: "location", values, is_certain });
+    Locations { mention, doubtful }
+}
+
+enum Cue {
+    Firm,
+    Weak,
+}
+
+/// Whether `word`, coming after `lead`, reads as a place.
+fn place_cue(lead: &[String], word: &str) -> Option<Cue> {
+    let back = |steps: usize| lead.iter().rev().nth(steps).map_or("", String::as_str);
+    match (back(1), back(0)) {
+        _ if is_figure(word) => None,
+        ("in" | "at" | "on", "the" | "our") => Some(Cue::Firm),
+        (_, "in" | "at") => Some(Cue::Weak),
+        _ => KINDS_OF_PLACE.contains(&word).then_some(Cue::Weak),
+    }
+}
+
+/// The words before and after `name` in `text`.
+fn around<'a>(text: &'a [String], name: &[String]) -> Option<(&'a [String], &'a [String])> {
+    let at = text.windows(name.len().max(1)).position(|words| words == name)?;
+    Some((&text[..at], &text[at + name.len()..]))
+}
+
+fn is_near(typed: &str, word: &str) -> bool {
+    typed == word || !spelling::nearest(typed, [word].into_iter()).is_empty()
+}
+
+fn is_figure(word: &str) -> bool {
+    word.starts_with(char::is_numeric)
 }
 
 fn capitalised(label: &str) -> String {
@@ -51,22 +100,42 @@ fn capitalised(label: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    fn read(question: &str, earlier: &str) -> super::Locations {
+        let known = ["a", "ny", "shop floor", "warehouse"].map(String::from);
+        super::locations(&known, question, earlier)
+    }
+
     #[test]
     fn a_location_is_certain_only_where_the_question_spells_it_out() {
-        let known = ["a", "shop floor", "warehouse"].map(String::from);
         for (question, earlier, expected) in [
-            ("how many tees in medium", "", Some(("", false))),
+            ("how many tees at the moment", "", Some(("", false))),
             ("tees in the Warehouse?", "", Some(("warehouse,Warehouse,all", true))),
-            ("warehose totals", "", Some(("warehouse,Warehouse,all", false))),
+            ("totals in the warehose", "", Some(("warehouse,Warehouse,all", false))),
             ("any floor pumps", "", Some(("shop floor,Shop floor,all", false))),
             ("is there a hat", "", Some(("a,A,all", false))),
             ("and hats?", "tees in the warehouse", Some(("warehouse,Warehouse,all", false))),
+            ("and hats?", "tees at NY", Some(("ny,Ny,all", false))),
             ("tees in the attic", "", None),
-            ("tees at Leeds", "", None),
+            ("tees on the van", "", None),
+            ("tees in warehouse 2", "", None),
+            ("has the Leeds warehouse any tees", "", None),
         ] {
-            let found = super::locations(&known, question, earlier);
+            let found = read(question, earlier).mention;
             let found = found.map(|it| (it.values.join(","), it.is_certain));
             assert_eq!(found, expected.map(|(all, is)| (all.to_owned(), is)), "{question}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_may_be_a_place_is_left_for_the_catalogue_to_settle() {
+        for (question, expected) in [
+            ("tees in york", "york"),
+            ("tees in black", "black"),
+            ("does the York store have tees", "store"),
+            ("tees in medium", ""),
+            ("at least 5 tees in stock, in total", ""),
+        ] {
+            assert_eq!(read(question, "").doubtful.join(" "), expected, "{question}");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod codes;
 mod filler;
+mod location_labels;
 mod mentions;
 mod names;
 mod places;
@@ -12,13 +13,15 @@ use sqlx::AnyConnection;
 
 pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku, is_plainly_a_code};
 pub use filler::means_everything;
+pub use location_labels::LocationLabels;
 pub use places::{Place, by_location};
 
+use self::mentions::Locations;
 use self::names::{Field, NameMatch};
 use super::item::Item;
+use super::store::imports;
 use super::store::items::{self, Position, Stored};
 use super::store::terms::{self, Hit, Term};
-use super::store::{imports, totals};
 use super::{Inventory, Result, keys};
 use crate::tool::{Lexicon, Mention, ToolError};
 
@@ -189,7 +192,11 @@ impl Lexicon for Inventory {
     }
 
     async fn mentions(&self, question: &str, earlier: &str) -> Result<Vec<Mention>, ToolError> {
-        let known = totals::live_locations(self.database.reader()).await?;
-        Ok(Vec::from_iter(mentions::locations(&known, question, earlier)))
+        let Some(known) = self.location_labels.read(self.database.reader()).await else {
+            return Ok(Vec::new());
+        };
+        let Locations { mention, doubtful } = mentions::locations(&known, question, earlier);
+        let describe_products = self.words_in_names(&doubtful).await?.len() == doubtful.len();
+        Ok(Vec::from_iter(mention.filter(|_| describe_products)))
     }
 }
