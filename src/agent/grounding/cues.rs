@@ -43,18 +43,18 @@ pub fn announced<'v>(
         .find(|cue| !cue.is_weak)
         .filter(|cue| (number_end..cue.tokens.start).all(is_passed_over));
     let nearest = before.iter().rfind(|cue| !cue.is_weak);
-    let strong: BTreeSet<_> =
-        nearest.into_iter().chain(next).flat_map(|cue| cue.kinds.clone()).collect();
+    let strong: Vec<_> = nearest.into_iter().chain(next).collect();
     if !strong.is_empty() {
-        return strong;
+        return agreed(&strong);
     }
-    let weak: Vec<_> = before.iter().chain(&after).filter(|cue| cue.is_weak).collect();
-    let any: BTreeSet<_> = weak.iter().flat_map(|cue| cue.kinds.clone()).collect();
-    let all: BTreeSet<_> = any
-        .iter()
-        .copied()
-        .filter(|kind| weak.iter().all(|cue| cue.kinds.contains(kind)))
-        .collect();
+    agreed(&before.iter().chain(&after).filter(|cue| cue.is_weak).collect::<Vec<_>>())
+}
+
+/// The kinds that all these cues announce or, where they disagree, that any does.
+fn agreed<'v>(cues: &[&Cue<'v>]) -> BTreeSet<&'v str> {
+    let any: BTreeSet<_> = cues.iter().flat_map(|cue| cue.kinds.clone()).collect();
+    let is_shared = |kind: &&str| cues.iter().all(|cue| cue.kinds.contains(kind));
+    let all: BTreeSet<_> = any.iter().copied().filter(is_shared).collect();
     if all.is_empty() { any } else { all }
 }
 

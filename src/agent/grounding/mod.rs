@@ -98,10 +98,11 @@ impl Checker {
 /// In digits or in words, and not as part of a code.
 pub fn has_number(text: &str) -> bool {
     let tokens = tokens::tokenize(text);
-    // "20kg" and "x20" hold one; "PRD002" and "LT-310" do not.
+    // "20kg", "x20", "top-5" and "20-25" hold one; "PRD002" and "LT-310" do not.
     let with_unit = |key: &str| {
-        let digits = key.trim_start_matches('x').trim_end_matches(char::is_alphabetic);
-        !numbers::in_digits(digits).is_empty()
+        let first = key.trim_start_matches("top-").split('-').next().unwrap_or_default();
+        let digits = first.trim_start_matches('x').trim_end_matches(char::is_alphabetic);
+        !numbers::in_digits(digits).is_empty() || ["couple", "pair"].contains(&key)
     };
     (0..tokens.len()).any(|at| numbers::read(&tokens, at).is_some() || with_unit(&tokens[at].key))
 }

@@ -244,6 +244,9 @@ fn a_code_is_not_a_number() {
         ("two dozen", true),
         ("20kg", true),
         ("x20", true),
+        ("top-5", true),
+        ("20-25", true),
+        ("enough for a couple", true),
         ("PRD002 or LT-310", false),
     ] {
         assert_eq!(has_number(text), expected, "{text}");

@@ -182,7 +182,8 @@ fn quantities(summary: &Summary, words: &mut Wording) -> String {
 }
 
 fn amount(value: &Valuation, words: &mut Wording) -> String {
-    words.money("value", value.amount, value.currency.as_deref())
+    let kind = if value.basis == "cost" { "valueAtCost" } else { "valueAtPrice" };
+    words.money(kind, value.amount, value.currency.as_deref())
 }
 
 fn coverage(value: &Valuation, words: &mut Wording) -> String {

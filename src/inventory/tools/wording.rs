@@ -85,7 +85,7 @@ impl Wording {
 
     pub fn money(&mut self, kind: &'static str, exact: Decimal, currency: Option<&str>) -> String {
         // A screw can cost a fraction of a cent.
-        let decimals = if kind == "value" { 2 } else { 4 };
+        let decimals = if kind.starts_with("value") { 2 } else { 4 };
         let rounded =
             exact.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
         let mut amount = rounded.normalize();
