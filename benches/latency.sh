@@ -3,6 +3,7 @@
 #
 #   benches/latency.sh [MODEL]     needs curl, and Ollama running with the model (default qwen3:8b)
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "$0")/.."
 
 model=${1:-qwen3:8b}

@@ -32,6 +32,7 @@ pub fn add_to(toolbox: Toolbox, settings: DeclineSettings) -> Toolbox {
     let causes: Vec<_> = settings.causes.keys().cloned().collect();
     let guide = ToolGuide {
         description: settings.description.clone(),
+        called: settings.called.clone(),
         examples: settings.examples.clone(),
     };
     let mut toolbox = toolbox.with(Decline(settings), guide);

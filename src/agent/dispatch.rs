@@ -60,8 +60,8 @@ impl Session<'_> {
         before_any_result: bool,
     ) {
         decision.start_ms = self.elapsed_ms();
-        let tools = self.agent.augmenter.tool_names();
-        if let Some((probability, rivals)) = measurer.measure(&decision.tool, &tools) {
+        let tools = &self.agent.spellings;
+        if let Some((probability, rivals)) = measurer.measure(&decision.tool, tools) {
             (decision.measured_confidence, decision.alternatives) = (Some(probability), rivals);
         }
         let checked = before_any_result && self.agent.settings.check_answers;

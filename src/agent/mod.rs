@@ -32,6 +32,7 @@ use crate::runs::{Decision, Placement, Run};
 use crate::tool::{Lexicon, Toolbox};
 use grounding::Vocabulary;
 use narrowing::Supplies;
+use probability::Spellings;
 use prompt::Prompt;
 use session::Session;
 
@@ -42,6 +43,7 @@ pub struct Agent {
     model: Arc<dyn ChatModel>,
     model_name: String,
     augmenter: Augmenter,
+    spellings: Spellings,
     prompt: Prompt,
     settings: AgentSettings,
     vocabulary: Vocabulary,
@@ -90,7 +92,9 @@ impl Observer for Unobserved {
 impl Agent {
     pub(crate) fn new<I: Insight>(parts: AgentParts, toolbox: Toolbox) -> Result<Self, SetupError> {
         let augmenter = Augmenter::new::<I>(decline::add_to(toolbox, parts.decline))?;
+        let tools = augmenter.tools.iter().map(|tool| &tool.entry);
         Ok(Self {
+            spellings: Spellings::of(tools.map(|tool| (tool.name, tool.guide.called.as_slice()))),
             prompt: Prompt::new(&augmenter, parts.prompt, &parts.settings, parts.context_size),
             model: parts.model,
             model_name: parts.model_name,
@@ -148,6 +152,7 @@ impl Agent {
             .map(|(definition, tool)| {
                 let mut described = json!(definition);
                 described["examples"] = json!(tool.entry.guide.examples);
+                described["called"] = json!(tool.entry.guide.called);
                 described
             })
             .collect()

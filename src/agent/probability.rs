@@ -5,6 +5,28 @@ use crate::runs::Alternative;
 
 const NAME_KEYS: [&str; 3] = ["\"tool\"", "\"name\"", "<function"];
 
+/// A way to write a tool, and that tool's name.
+type Spelling = (String, &'static str);
+
+/// The ways in which a model can say which tool it wants.
+pub struct Spellings {
+    names: Vec<Spelling>,
+    phrases: Vec<Spelling>,
+}
+
+impl Spellings {
+    /// From each tool's name, and what a reason may call it.
+    pub fn of<'a>(tools: impl Iterator<Item = (&'static str, &'a [String])>) -> Self {
+        let (mut names, mut phrases) = (Vec::new(), Vec::new());
+        for (name, called) in tools {
+            names.push((name.to_owned(), name));
+            let called = called.iter().filter(|phrase| !phrase.is_empty());
+            phrases.extend(called.map(|phrase| (phrase.clone(), name)));
+        }
+        Self { names, phrases }
+    }
+}
+
 /// The tokens of one reply. Calls are measured in the order that they were written.
 pub struct Measurer<'a> {
     tokens: &'a [TokenChoice],
@@ -22,46 +44,69 @@ impl<'a> Measurer<'a> {
     ///
     /// Servers report probabilities from before the grammar's mask, so what is missing from the sum
     /// went to names that do not exist.
-    pub fn measure(&mut self, chosen: &str, tools: &[&str]) -> Option<(f64, Vec<Alternative>)> {
+    pub fn measure(&mut self, chosen: &str, tools: &Spellings) -> Option<(f64, Vec<Alternative>)> {
         let name_start = self.find_name(chosen)?;
-        self.searched = name_start;
+        let reason_start = std::mem::replace(&mut self.searched, name_start);
         let mut rivals: Vec<Alternative> = Vec::new();
-        let (mut on_path, mut other_spellings) = (1.0, 0.0);
+        // A reason that names the tool is where the choice is made: the name then merely follows.
+        let reason = &self.text[reason_start..name_start];
+        let named = tools.phrases.iter().filter_map(|(phrase, tool)| {
+            Some((reason_start + reason.rfind(phrase.as_str())?, *tool))
+        });
+        let in_reason = match named.max() {
+            Some((start, tool)) if tool == chosen => {
+                self.weigh(start, chosen, &tools.phrases, 1.0, &mut rivals)
+            }
+            _ => 1.0,
+        };
+        let probability = self.weigh(name_start, chosen, &tools.names, in_reason, &mut rivals);
+        rivals.iter_mut().for_each(|rival| rival.probability = rounded(rival.probability));
+        rivals.retain(|rival| rival.probability > 0.0);
+        rivals.sort_by(|left, right| right.probability.total_cmp(&left.probability));
+        probability.is_finite().then(|| (rounded(probability), rivals))
+    }
+
+    /// How much of `reaching` goes on to spell `chosen` from `from`. The rivals get their shares.
+    fn weigh(
+        &self,
+        from: usize,
+        chosen: &str,
+        spellings: &[Spelling],
+        reaching: f64,
+        rivals: &mut Vec<Alternative>,
+    ) -> f64 {
+        let (mut on_path, mut other_spellings) = (reaching, 0.0);
         let mut end = 0;
         for choice in self.tokens {
             let start = end;
             end += choice.token.len();
-            if end <= name_start {
+            if end <= from {
                 continue;
             }
-            // A token can hold the quote before the name too.
-            let lead = &self.text[start.min(name_start)..name_start];
-            let written = &self.text[name_start..start.max(name_start)];
+            // A token can hold the quote or the space before the name too.
+            let lead = &self.text[start.min(from)..from];
+            let written = &self.text[from..start.max(from)];
             for other in choice.top_logprobs.iter().filter(|other| other.token != choice.token) {
                 let Some(piece) = other.token.strip_prefix(lead).filter(|p| !p.is_empty()) else {
                     continue;
                 };
-                let fitting = starting_with(&format!("{written}{piece}"), tools);
+                let fitting = starting_with(&format!("{written}{piece}"), spellings);
                 let share = on_path * other.logprob.exp() / fitting.len().max(1) as f64;
                 for tool in &fitting {
                     if *tool == chosen {
                         other_spellings += share;
                     } else {
-                        credit(&mut rivals, tool, share, fitting.len() > 1);
+                        credit(rivals, tool, share, fitting.len() > 1);
                     }
                 }
             }
             on_path *= choice.logprob.exp();
             // Once one tool is left the choice is made, and the rest is spelling.
-            if starting_with(&self.text[name_start..end], tools).len() <= 1 {
+            if starting_with(&self.text[from..end], spellings).len() <= 1 {
                 break;
             }
         }
-        rivals.iter_mut().for_each(|rival| rival.probability = rounded(rival.probability));
-        rivals.retain(|rival| rival.probability > 0.0);
-        rivals.sort_by(|left, right| right.probability.total_cmp(&left.probability));
-        let probability = on_path + other_spellings;
-        probability.is_finite().then(|| (rounded(probability), rivals))
+        on_path + other_spellings
     }
 
     /// Where the name stands as the call's name, rather than as a mention in its reason.
@@ -75,11 +120,15 @@ impl<'a> Measurer<'a> {
     }
 }
 
-/// The tools whose name starts with `text`, or is all of it before a closing quote.
-fn starting_with<'t>(text: &str, tools: &[&'t str]) -> Vec<&'t str> {
+/// The tools with a spelling that starts with `text`, or is all of it before a closing quote.
+fn starting_with(text: &str, spellings: &[Spelling]) -> Vec<&'static str> {
     let whole = text.split_once(['"', '>']).map(|(name, _)| name);
-    let fits = |tool: &&str| whole.map_or(tool.starts_with(text), |name| *tool == name);
-    tools.iter().copied().filter(fits).collect()
+    let fitting = spellings
+        .iter()
+        .filter(|(spelling, _)| whole.map_or(spelling.starts_with(text), |name| spelling == name));
+    let mut tools: Vec<_> = fitting.map(|(_, tool)| *tool).collect();
+    tools.dedup();
+    tools
 }
 
 fn credit(rivals: &mut Vec<Alternative>, tool: &str, probability: f64, shared: bool) {
@@ -100,7 +149,11 @@ fn rounded(probability: f64) -> f64 {
 mod tests {
     use super::*;
 
-    const TOOLS: [&str; 3] = ["getStock", "getDate", "listAll"];
+    fn tools() -> Spellings {
+        let called = ["stock tool", "date tool", "list tool"].map(|phrase| [phrase.to_owned()]);
+        let names = ["getStock", "getDate", "listAll"];
+        Spellings::of(names.into_iter().zip(called.iter().map(|it| it.as_slice())))
+    }
 
     fn token(text: &str, probability: f64, rivals: &[(&str, f64)]) -> TokenChoice {
         let top_logprobs = rivals.iter().map(|(text, p)| token(text, *p, &[])).collect();
@@ -119,9 +172,25 @@ mod tests {
             token("Stock", 0.9, &[("Stock", 0.9), ("Date", 0.1)]),
             token("\",", 0.5, &[]),
         ];
-        let (probability, rivals) = Measurer::new(&tokens).measure("getStock", &TOOLS).unwrap();
+        let (probability, rivals) = Measurer::new(&tokens).measure("getStock", &tools()).unwrap();
         assert_eq!(probability, 0.63);
         assert_eq!(rivals, [rival("listAll", 0.2, false), rival("getDate", 0.07, false)]);
+    }
+
+    #[test]
+    fn a_choice_that_is_made_in_the_reason_is_measured_there() {
+        let tokens = |name: &str| {
+            [
+                token(r#"{"why":"It needs the"#, 0.1, &[]),
+                token(" stock", 0.6, &[(" list", 0.3), (" best", 0.1)]),
+                token(r#" tool.","tool":""#, 0.5, &[]),
+                token(name, 0.9, &[("getDate", 0.1)]),
+            ]
+        };
+        let measured = |name: &str| Measurer::new(&tokens(name)).measure(name, &tools()).unwrap();
+        let rivals = vec![rival("listAll", 0.3, false), rival("getDate", 0.06, false)];
+        assert_eq!(measured("getStock"), (0.54, rivals));
+        assert_eq!(measured("listAll"), (0.9, vec![rival("getDate", 0.1, false)]));
     }
 
     #[test]
@@ -131,7 +200,7 @@ mod tests {
             token("\"list", 0.6, &[("\"get", 0.4)]),
             token("All\"", 1.0, &[]),
         ];
-        let (probability, rivals) = Measurer::new(&tokens).measure("listAll", &TOOLS).unwrap();
+        let (probability, rivals) = Measurer::new(&tokens).measure("listAll", &tools()).unwrap();
         assert_eq!(probability, 0.6);
         assert_eq!(rivals, [rival("getStock", 0.2, true), rival("getDate", 0.2, true)]);
     }
@@ -141,8 +210,8 @@ mod tests {
         let opening = || token(r#"{"name":""#, 1.0, &[]);
         let tokens = [opening(), token("listAll", 0.9, &[]), opening(), token("listAll", 0.4, &[])];
         let mut measurer = Measurer::new(&tokens);
-        assert_eq!(measurer.measure("listAll", &TOOLS).unwrap().0, 0.9);
-        assert_eq!(measurer.measure("listAll", &TOOLS).unwrap().0, 0.4);
-        assert!(Measurer::new(&[]).measure("listAll", &TOOLS).is_none());
+        assert_eq!(measurer.measure("listAll", &tools()).unwrap().0, 0.9);
+        assert_eq!(measurer.measure("listAll", &tools()).unwrap().0, 0.4);
+        assert!(Measurer::new(&[]).measure("listAll", &tools()).is_none());
     }
 }

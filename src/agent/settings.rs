@@ -59,6 +59,8 @@ pub struct PromptSettings {
 #[serde(deny_unknown_fields)]
 pub struct DeclineSettings {
     pub description: String,
+    #[serde(default)]
+    pub called: Vec<String>,
     /// The reply where the model names no cause, or one that is not listed.
     pub reply: String,
     /// The reply for each cause.

@@ -106,6 +106,7 @@ fn setup(config: &Config, agent: &Agent) -> Value {
         "agent": config.agent,
         "inventory": config.inventory,
         "prompt": config.prompt,
+        "grounding": config.grounding,
         "decline": {"reply": config.decline.reply, "causes": config.decline.causes},
         "tools": agent.describe_tools(),
     })

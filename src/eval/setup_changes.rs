@@ -52,8 +52,9 @@ fn summary(path: &[&str], old: &Value, new: &Value) -> String {
         ["tools", tool, "examples", question] => {
             format!("The example \"{}\" of {tool} {fate}.", shorten(question, 80))
         }
+        ["tools", tool, "called"] => format!("What reasons call {tool} {fate}."),
         ["tools", tool, part, ..] => format!("The {part} of {tool} {fate}."),
-        ["prompt", ..] => format!("The text of {} {fate}.", path.join(".")),
+        ["prompt" | "grounding", ..] => format!("The text of {} {fate}.", path.join(".")),
         _ => format!("{} went from {old} to {new}.", path.join(".")),
     }
 }

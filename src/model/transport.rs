@@ -62,7 +62,10 @@ impl Transport {
         url: &Url,
         body: &impl serde::Serialize,
     ) -> Result<RequestBuilder, ModelError> {
-        let body = serde_json::to_string(body).map_err(|e| ModelError::Failed(e.to_string()))?;
+        let mut body =
+            serde_json::to_string(body).map_err(|e| ModelError::Failed(e.to_string()))?;
+        // It is held until the reply starts, by every question in flight.
+        body.shrink_to_fit();
         tracing::debug!("Model request: {}", printable(&body));
         let post = self.client.post(url.clone());
         Ok(post

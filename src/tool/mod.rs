@@ -32,6 +32,9 @@ pub trait Tool: Send + Sync + 'static {
 #[serde(deny_unknown_fields)]
 pub struct ToolGuide {
     pub(crate) description: String,
+    /// What the examples' reasons call the tool. Its confidence is measured there too.
+    #[serde(default)]
+    pub(crate) called: Vec<String>,
     #[serde(default)]
     pub(crate) examples: Vec<Example>,
 }
@@ -39,7 +42,7 @@ pub struct ToolGuide {
 impl ToolGuide {
     /// A guide that says when to use the tool.
     pub fn new(description: impl Into<String>) -> Self {
-        Self { description: description.into(), examples: Vec::new() }
+        Self { description: description.into(), ..Self::default() }
     }
 
     /// Adds a worked example. `call` is an object of the insight's fields and the tool's arguments.
