@@ -3,9 +3,9 @@
 #
 #   scripts/run.sh [--small] [--model NAME] [--model-url URL] [--bind IP:PORT] [more flags for `serve`]
 #
-# --small uses SmolLM2-1.7B (1.1 GB, runs on any CPU) instead of qwen3:8b (5 GB).
-# The script passes those three to the service, so it does not take them from a --config file.
-# What the script installs goes under AGENT_HOME. Ctrl-C stops what it started.
+# --small uses SmolLM2-1.7B (runs on any CPU) instead of qwen3:8b, with --answers direct unless you say otherwise.
+# The script passes those settings to the service, so it does not take them from a --config file.
+# What the script installs goes under AGENT_HOME (~/.local/share/inventory-agent). Ctrl-C stops what it started.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -117,6 +117,9 @@ choose_model() {
   $small || return 0
   set_up_small_model
   model=$small_model
+  # Its own prose is no more often right, and takes over twice as long: see docs/evaluation.md.
+  AGENT_ANSWERS=$(setting AGENT_ANSWERS direct)
+  export AGENT_ANSWERS
   say "Using the SMALL model, SmolLM2-1.7B, as $small_model. It picks the wrong tool more often than a large one."
 }
 

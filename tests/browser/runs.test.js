@@ -9,7 +9,7 @@ test("runs are searched and filtered, at an address that can be shared", async (
   await visit(page, "Runs");
   await shows(page.getByRole("main"), "No runs yet");
   await ask("sure", ...aboutMouse());
-  await ask("doubtful", ...aboutLowStock({ odds: { listProducts: 0.55, decline: 0.45 } }));
+  await ask("doubtful", ...aboutLowStock({ odds: { listProducts: 0.45, decline: 0.4 } }));
   await ask("retried", aboutMouse({ reasoningExplanation: "" })[0], ...aboutMouse());
   await ask("broken");
   await page.reload();

@@ -6,7 +6,7 @@ import { badge, notice, terms } from "../lib/widgets.js";
 /** @import { Call } from "../types.js" */
 
 /** At or under this, a confidence is called low. */
-export const LOW_CONFIDENCE = 0.6;
+export const LOW_CONFIDENCE = 0.5;
 
 /** @param {Call} call */
 export function drawDecision(call) {
