@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::narrowing::{Offer, Supplies};
 use crate::explain::{ARGUMENTS_KEY, Augmenter, MORE_LOOKUPS, TOOL_KEY};
+use crate::model::Encoded;
 use crate::tool::schema;
 
 /// The grammar bounds these, so that a rambling model still reaches the end of its call.
@@ -11,7 +12,7 @@ pub const LONGEST_TEXT: usize = 240;
 const MOST_NOTES: usize = 3;
 
 /// A call to any of the tools, with only the optional arguments that `supplies` allows.
-pub fn of(tools: &Augmenter, supplies: Option<&Supplies>) -> Value {
+pub fn of(tools: &Augmenter, supplies: Option<&Supplies>) -> Encoded<Value> {
     let insight = schema::properties(&tools.insight_schema);
     let insight: Map<_, _> =
         insight.map(|(name, field)| (name.clone(), bounded(field.clone()))).collect();
@@ -27,7 +28,7 @@ pub fn of(tools: &Augmenter, supplies: Option<&Supplies>) -> Value {
         let required: Vec<_> = properties.keys().map(String::as_str).collect();
         closed_object(&properties, &required)
     });
-    json!({"anyOf": Value::from_iter(calls)})
+    Encoded::new(json!({"anyOf": Value::from_iter(calls)}))
 }
 
 /// One call's parts in the order that the model writes them. The reason must precede the choice.

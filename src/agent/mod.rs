@@ -27,7 +27,7 @@ pub(crate) use grounding::GroundingSettings;
 pub(crate) use settings::{AgentSettings, Answers, DeclineSettings, PromptSettings, ToolMode};
 
 use crate::explain::{Augmenter, Insight, SetupError};
-use crate::model::{ChatModel, ChatRequest, Message, ModelError, ToolDefinition};
+use crate::model::{ChatModel, ChatRequest, Encoded, Message, ModelError, ToolDefinition};
 use crate::runs::{Decision, Placement, Run};
 use crate::tool::{Lexicon, Toolbox};
 use grounding::Vocabulary;
@@ -49,7 +49,7 @@ pub struct Agent {
     vocabulary: Vocabulary,
     lexicon: Option<Arc<dyn Lexicon>>,
     /// Most questions need one of a few.
-    narrowed_grammars: Mutex<HashMap<Supplies, Arc<Value>>>,
+    narrowed_grammars: Mutex<HashMap<Supplies, Arc<Encoded<Value>>>>,
 }
 
 /// Everything that an agent is built from, apart from its tools.
@@ -128,7 +128,11 @@ impl Agent {
     }
 
     /// The grammar of a run's first call, where it differs from question to question.
-    async fn narrowed_grammar(&self, question: &str, history: &[Run]) -> Option<Arc<Value>> {
+    async fn narrowed_grammar(
+        &self,
+        question: &str,
+        history: &[Run],
+    ) -> Option<Arc<Encoded<Value>>> {
         let applies =
             self.settings.narrow_arguments && self.settings.tool_mode() == ToolMode::Constrained;
         let lexicon = self.lexicon.as_deref().filter(|_| applies)?;

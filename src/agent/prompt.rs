@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::grammar::{LONGEST_TEXT, in_call_order};
 use super::{AgentSettings, Answers, PromptSettings, ToolMode, grammar};
 use crate::explain::{Augmenter, MORE_LOOKUPS};
-use crate::model::{Message, ReplyForm, ToolDefinition};
+use crate::model::{Encoded, Message, ReplyForm, ToolDefinition};
 use crate::runs::Run;
 use crate::text::shorten;
 use crate::tool::{Example, schema};
@@ -19,14 +19,14 @@ const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before
 const CARD_RULE: &str = "In an answer, [[card:1]] shows the card of result 1.";
 
 pub struct Prompt {
-    system: Message,
+    system: Encoded<String>,
     form: Form,
     answer_request: String,
     history_bytes: usize,
 }
 
 enum Form {
-    Grammar(Value),
+    Grammar(Encoded<Value>),
     Tools(Vec<ToolDefinition>),
 }
 
@@ -50,14 +50,14 @@ impl Prompt {
             }
         };
         Self {
-            system: Message::System(system),
+            system: Encoded::new(system),
             form,
             answer_request,
             history_bytes: context as usize / 4 * BYTES_PER_TOKEN,
         }
     }
 
-    pub fn system(&self) -> &Message {
+    pub fn system(&self) -> &Encoded<String> {
         &self.system
     }
 

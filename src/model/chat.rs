@@ -2,19 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 #[derive(Debug)]
 pub struct ChatRequest<'a> {
     /// The same bytes for every question, so that the server's prompt cache holds.
-    pub system: &'a Message,
+    pub system: &'a Encoded<String>,
     pub messages: &'a [Message],
     pub form: ReplyForm<'a>,
     pub max_tokens: u32,
 }
 
-impl<'a> ChatRequest<'a> {
-    pub fn all_messages(&self) -> impl Iterator<Item = &'a Message> {
-        [self.system].into_iter().chain(self.messages)
+/// A large part that many requests share, with its JSON written once.
+#[derive(Debug)]
+pub struct Encoded<T> {
+    pub value: T,
+    pub json: Box<RawValue>,
+}
+
+impl<T: Serialize> Encoded<T> {
+    pub fn new(value: T) -> Self {
+        Self { json: to_raw_value(&value).unwrap_or_default(), value }
     }
 }
 
@@ -22,7 +30,7 @@ impl<'a> ChatRequest<'a> {
 pub enum ReplyForm<'a> {
     Prose,
     /// JSON that fits this schema, which is an `anyOf` of objects at its root.
-    Grammar(&'a Value),
+    Grammar(&'a Encoded<Value>),
     /// Prose, or native calls to these tools.
     Tools(&'a [ToolDefinition]),
 }
@@ -36,7 +44,6 @@ pub struct ToolDefinition {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Message {
-    System(String),
     User(String),
     Assistant(String),
     /// Followed by one `ToolResult` for each call, in order.

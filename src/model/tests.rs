@@ -21,7 +21,8 @@ pub fn settings(provider: Provider, url: &str) -> ModelSettings {
 }
 
 pub fn request(form: ReplyForm) -> ChatRequest {
-    static SYSTEM: super::Message = super::Message::System(String::new());
+    static SYSTEM: LazyLock<super::Encoded<String>> =
+        LazyLock::new(|| super::Encoded::new(String::new()));
     ChatRequest { system: &SYSTEM, messages: &[], form, max_tokens: 100 }
 }
 

@@ -1,6 +1,7 @@
 //! The JSON of `/api/chat`.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::model::transport::{self, Decoder};
@@ -12,11 +13,11 @@ use crate::model::{
 #[derive(Serialize)]
 pub struct Request<'a> {
     model: &'a str,
-    messages: Vec<SentMessage<'a>>,
+    messages: Vec<Sent<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<SentTool<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    format: Option<&'a Value>,
+    format: Option<&'a RawValue>,
     stream: bool,
     think: bool,
     truncate: bool,
@@ -45,6 +46,13 @@ struct SentTool<'a> {
     function: &'a ToolDefinition,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Sent<'a> {
+    System { role: &'static str, content: &'a RawValue },
+    Other(SentMessage<'a>),
+}
+
 #[derive(Default, Serialize)]
 struct SentMessage<'a> {
     role: &'static str,
@@ -62,13 +70,15 @@ struct SentMessage<'a> {
 pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Request<'a> {
     let (format, tools) = match chat.form {
         ReplyForm::Prose => (None, [].as_slice()),
-        ReplyForm::Grammar(schema) => (Some(schema), [].as_slice()),
+        ReplyForm::Grammar(schema) => (Some(&*schema.json), [].as_slice()),
         ReplyForm::Tools(tools) => (None, tools),
     };
     let measured = settings.token_probabilities && !matches!(chat.form, ReplyForm::Prose);
+    let system = Sent::System { role: "system", content: &chat.system.json };
+    let others = chat.messages.iter().map(|it| Sent::Other(message(it)));
     Request {
         model: &settings.name,
-        messages: chat.all_messages().map(message).collect(),
+        messages: [system].into_iter().chain(others).collect(),
         tools: tools.iter().map(|function| SentTool { r#type: "function", function }).collect(),
         format,
         stream: true,
@@ -94,7 +104,6 @@ pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Reque
 fn message(message: &Message) -> SentMessage<'_> {
     let blank = SentMessage::default();
     match message {
-        Message::System(content) => SentMessage { role: "system", content, ..blank },
         Message::User(content) => SentMessage { role: "user", content, ..blank },
         Message::Assistant(content) => SentMessage { role: "assistant", content, ..blank },
         // No content: qwen3's template prints a message's content or its calls, never both.

@@ -46,7 +46,8 @@ pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Featur
         }
         schema
     };
-    let messages: Value = chat.all_messages().map(message).collect();
+    let system = json!({"role": "system", "content": chat.system.value});
+    let messages: Value = [system].into_iter().chain(chat.messages.iter().map(message)).collect();
     let mut body = json!({"model": settings.name, "stream": true});
     body["messages"] = messages;
     let limit = if has(Feature::MaxTokens) { "max_tokens" } else { "max_completion_tokens" };
@@ -60,7 +61,7 @@ pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Featur
     match chat.form {
         ReplyForm::Prose => {}
         ReplyForm::Grammar(grammar) => {
-            let schema = shaped(strict::wrapped(grammar));
+            let schema = shaped(strict::wrapped(&grammar.value));
             let format = json!({"name": "call", "strict": has(Feature::Strict), "schema": schema});
             body["response_format"] = json!({"type": "json_schema", "json_schema": format});
         }
@@ -94,7 +95,6 @@ pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Featur
 
 fn message(message: &Message) -> Value {
     match message {
-        Message::System(content) => json!({"role": "system", "content": content}),
         Message::User(content) => json!({"role": "user", "content": content}),
         Message::Assistant(content) => json!({"role": "assistant", "content": content}),
         Message::Calls { calls, .. } => {
