@@ -37,8 +37,10 @@ done
 grep -F 'run{id=' "$log"
 
 # A small model often leaves the insight out in native mode. Either way, no call may run unexplained.
-"$agent" ask --json --model smollm2-1.7b --tool-mode native 'What is the stock status of product PRD002?' \
-  >"$scratch/native.json" || true
+# It can also ramble for minutes, so its replies are cut short.
+printf '[agent]\nmax_reply_tokens = 200\nmax_retries = 1\n' >"$scratch/brief.toml"
+"$agent" ask --json --model smollm2-1.7b --tool-mode native --config "$scratch/brief.toml" \
+  'What is the stock status of product PRD002?' >"$scratch/native.json" || true
 jq '{status, response, decisions: [.decisions[] | {tool, outcome, reasoningExplanation, error}]}' "$scratch/native.json"
 jq -e '.turns[0].outputTokens > 0 and (.status == "completed" or .error.kind == "modelFailed")
   and all(.decisions[]; .outcome == "rejected" or .reasoningExplanation != null)' "$scratch/native.json" ||
