@@ -1,5 +1,6 @@
 //! The stored record of every question.
 
+mod doubt;
 mod lease;
 mod record;
 mod retention;
@@ -8,5 +9,6 @@ mod store;
 mod tests;
 mod writer;
 
+pub use doubt::*;
 pub use record::*;
 pub use store::{RunFilter, RunPage, RunStore};

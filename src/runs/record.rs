@@ -3,7 +3,9 @@
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+use super::{Doubt, ShownExample, Signal};
 
 /// One question, with every decision made to answer it. It serializes to the run of the HTTP API.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +21,9 @@ pub struct Run {
     pub(crate) thinking: Option<Explanation>,
     pub(crate) decisions: Vec<Decision>,
     pub(crate) grounding: Grounding,
+    /// Null unless the question may have been misread. `response` ends with the same in words.
+    #[serde(default)]
+    pub(crate) doubt: Option<Doubt>,
     /// Where the model put cards inside `response`.
     pub(crate) placements: Vec<Placement>,
     /// Why the run answered from its results instead of going on.
@@ -53,6 +58,12 @@ impl Run {
             (None, RunStatus::Completed) => Ok(&self.response),
             (None, status) => Err(status.as_str()),
         }
+    }
+
+    /// The response without the words of doubt that end it.
+    pub(crate) fn findings(&self) -> &str {
+        let doubt = self.doubt.as_ref().map(Doubt::in_words).unwrap_or_default();
+        self.response.strip_suffix(&doubt).unwrap_or(&self.response).trim_end()
     }
 
     /// The decisions whose tool ran.
@@ -126,6 +137,12 @@ pub struct Decision {
     pub repairs: Vec<String>,
     /// Facts that the stated reason asserted before any look-up could have shown them.
     pub unsupported_in_reason: Vec<String>,
+    /// The examples that were picked for the question, nearest first.
+    #[serde(default)]
+    pub examples_shown: Vec<ShownExample>,
+    /// Signs that the call misreads the question.
+    #[serde(default)]
+    pub signals: Vec<Signal>,
     pub outcome: Outcome,
     /// Why the call was rejected, or failed.
     pub error: Option<String>,
@@ -263,5 +280,8 @@ pub struct Turn {
 pub struct Feedback {
     pub correct: bool,
     pub expected_tool: Option<String>,
+    /// The arguments that the expected tool should have been given.
+    #[serde(default)]
+    pub expected_arguments: Option<Map<String, Value>>,
     pub comment: Option<String>,
 }

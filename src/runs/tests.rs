@@ -39,7 +39,12 @@ async fn filters_find_their_runs_newest_first() {
         save(&store, "Café 100%", |run| run.decisions = called("list", 0.3, Outcome::Ok)).await;
     save(&store, "nul\0", |run| run.decisions = called("listAll", 0.9, Outcome::Rejected)).await;
     save(&store, "down", |run| (run.status, run.thread_id) = (RunStatus::Failed, "t".into())).await;
-    let feedback = Feedback { correct: true, expected_tool: None, comment: Some("\0".into()) };
+    let feedback = Feedback {
+        correct: true,
+        expected_tool: None,
+        expected_arguments: None,
+        comment: Some("\0".into()),
+    };
     assert!(store.save_feedback(&first, &feedback).await.unwrap());
     assert!(!store.save_feedback("missing", &feedback).await.unwrap());
 
@@ -95,7 +100,8 @@ async fn a_run_is_interrupted_when_its_lease_lapses_not_when_another_process_sta
 async fn retention_deletes_older_runs_with_their_feedback_and_no_others() {
     let (store, scratch) = open().await;
     let cutoff = chrono::Utc::now() - chrono::TimeDelta::days(30);
-    let feedback = Feedback { correct: true, expected_tool: None, comment: None };
+    let feedback =
+        Feedback { correct: true, expected_tool: None, expected_arguments: None, comment: None };
     for (query, seconds) in [("old", -1), ("kept", 1)] {
         let at = (cutoff.timestamp() + seconds) as u64;
         let id = uuid::Uuid::new_v7(uuid::Timestamp::from_unix(uuid::NoContext, at, 0));

@@ -59,8 +59,12 @@ fn quality_takes_runners_up_from_all_runs_and_calibration_from_marked_ones() {
         let alternatives = vec![rival("b", 0.2), rival("c", 0.1)];
         let call =
             Decision { measured_confidence: Some(measured), alternatives, ..plain_call("a") };
-        let feedback =
-            correct.map(|correct| Feedback { correct, expected_tool: None, comment: None });
+        let feedback = correct.map(|correct| Feedback {
+            correct,
+            expected_tool: None,
+            expected_arguments: None,
+            comment: None,
+        });
         Run { feedback, ..run(vec![call], "") }
     };
     let quality =
