@@ -33,14 +33,14 @@ pub fn likeness(reason: &str, examples: &[String]) -> Likeness {
     }
 }
 
-/// The numbers, written in digits, that the response has and no sentence or result of the run has.
+/// The numbers, written in digits, that the findings have and no sentence or result of the run has.
 pub fn unsupported_numbers(run: &Run) -> Vec<String> {
     let mut known = Vec::new();
     for decision in &run.decisions {
         known.extend(numbers(decision.sentence.as_deref().unwrap_or_default()));
         collect_numbers(&decision.result, &mut known);
     }
-    let said = run.response.lines().map(without_list_number).flat_map(numbers);
+    let said = run.findings().lines().map(without_list_number).flat_map(numbers);
     said.filter(|number| !known.contains(number)).collect()
 }
 

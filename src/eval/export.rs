@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::judge::CaseResult;
 use super::marked::{recent_runs, with_feedback};
 use super::origin;
 use super::phrase::Fact;
@@ -39,24 +40,28 @@ pub async fn export_marked_runs(app: &App) -> Result<String, DbError> {
     Ok(text)
 }
 
-fn case(run: &Run, feedback: &Feedback) -> Case {
+pub(super) fn case(run: &Run, feedback: &Feedback) -> Case {
     let mut case = Case { question: run.query.clone(), ..Case::default() };
     let first = run.accepted().next();
+    let called = first.map(|call| call.tool.clone());
+    let mut arguments = feedback.expected_arguments.clone();
     if feedback.correct {
         case.kind = "marked-right".to_owned();
-        if let Some(call) = first {
-            case.tools.push(call.tool.clone());
-            case.arguments = call.arguments.as_object().cloned().unwrap_or_default();
-            // TOML has no null.
-            case.arguments.retain(|_, value| !value.is_null());
-        }
-        return case;
+        case.tools.extend(called);
+        case.doubt = first.is_none() && run.doubt.is_some();
+        arguments = arguments.or_else(|| first?.arguments.as_object().cloned());
+    } else {
+        case.kind = "marked-wrong".to_owned();
+        // Arguments without a tool are for the one that was called.
+        case.tools
+            .extend(feedback.expected_tool.clone().or(called.filter(|_| arguments.is_some())));
     }
-    case.kind = "marked-wrong".to_owned();
-    case.tools.extend(feedback.expected_tool.clone());
-    // Unless the tool was to blame, all that is known is that this answer must not come again.
-    if case.tools.iter().all(|expected| first.is_some_and(|call| call.tool == *expected)) {
-        case.lacks.extend(Fact::try_from(Value::from(run.response.as_str())));
+    case.arguments = arguments.unwrap_or_default();
+    // TOML has no null.
+    case.arguments.retain(|_, value| !value.is_null());
+    // Unless the call was to blame, all that is known is that this answer must not come again.
+    if !feedback.correct && CaseResult::judge(case.clone(), run.clone(), &[]).right_answer {
+        case.lacks.extend(Fact::try_from(Value::from(run.findings())));
     }
     case
 }

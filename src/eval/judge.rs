@@ -32,7 +32,8 @@ impl CaseResult {
         let first = run.accepted().next();
         let is_acceptable =
             |call: &Decision| case.tools.is_empty() || case.tools.contains(&call.tool);
-        let right_tool = first.is_some_and(is_acceptable);
+        // Asking what was meant needs no call.
+        let right_tool = first.map_or(case.doubt && run.doubt.is_some(), is_acceptable);
         let found = products_found(&run);
         let right_arguments = first
             .filter(|call| case.tools.first() == Some(&call.tool) && !case.arguments.is_empty())
@@ -42,9 +43,12 @@ impl CaseResult {
             });
 
         let mut faults = match run.answer() {
-            Ok(answer) => faults_of(&Phrase::new(answer), &case, &found),
+            Ok(_) => faults_of(&run, &case, &found),
             Err(_) => vec![format!("the run ended as {}", run.status.as_str())],
         };
+        if case.doubt && run.doubt.is_none() {
+            faults.push("no doubt shown".to_owned());
+        }
         // With no fact to look for, and for a refusal, only the call can tell.
         let is_refusal = case.tools == [DECLINE];
         if is_refusal || case.holds.is_empty() && case.products.is_empty() {
@@ -69,6 +73,14 @@ impl CaseResult {
 
     pub fn first_call(&self) -> Option<&Decision> {
         self.run.accepted().next()
+    }
+
+    /// None unless the case is one to decline, and gives a cause.
+    pub fn has_expected_cause(&self) -> Option<bool> {
+        let cause = self.case.arguments.get("cause").filter(|_| self.case.tools == [DECLINE])?;
+        let is_expected =
+            |call: &Decision| call.tool == DECLINE && call.arguments["cause"] == *cause;
+        Some(self.first_call().is_some_and(is_expected))
     }
 }
 
@@ -105,12 +117,20 @@ fn products_found(run: &Run) -> Vec<Product> {
     products
 }
 
-fn faults_of(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
+fn faults_of(run: &Run, case: &Case, found: &[Product]) -> Vec<String> {
+    let answer = &Phrase::new(run.findings());
+    // Where one answer was due, offering it as another reading is not giving it.
+    let options = run.doubt.iter().filter(|_| case.doubt).flat_map(|doubt| &doubt.options);
+    let options: Vec<_> =
+        options.flat_map(|it| [&it.label, &it.query]).map(|text| Phrase::new(text)).collect();
+    let texts = || options.iter().chain([answer]);
+    let is_held = |fact: &Fact| texts().any(|text| fact.is_in(text));
     let is_named = |fact: &Fact| {
-        fact.is_in(answer) || found.iter().any(|it| it.is(fact) && it.is_named_in(answer))
+        let mut meant = found.iter().filter(|it| it.is(fact));
+        is_held(fact) || meant.any(|it| texts().any(|text| it.is_named_in(text)))
     };
     let unnamed = case.products.iter().filter(|fact| !is_named(fact));
-    let missing = unnamed.chain(case.holds.iter().filter(|fact| !fact.is_in(answer)));
+    let missing = unnamed.chain(case.holds.iter().filter(|fact| !is_held(fact)));
     let forbidden = case.lacks.iter().filter(|fact| fact.is_in(answer));
     let faults: [(&str, Vec<String>); 3] = [
         ("missing", missing.map(Fact::label).collect()),

@@ -9,6 +9,7 @@ mod judge;
 mod marked;
 mod phrase;
 mod quality;
+mod report;
 mod runner;
 mod scores;
 mod setup_changes;
@@ -22,7 +23,8 @@ pub use compare::Comparison;
 pub use export::export_marked_runs;
 pub use judge::CaseResult;
 pub use quality::Quality;
-pub use runner::{Evaluation, Report};
+pub use report::Report;
+pub use runner::Evaluation;
 pub use scores::{Scores, Share};
 pub use suite::{Catalogue, Split, Suite};
 

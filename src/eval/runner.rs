@@ -1,43 +1,26 @@
 //! Asks a suite's questions through the whole app, on a database that is then thrown away.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::compare::Comparison;
 use super::judge::CaseResult;
-use super::scores::Scores;
-use super::suite::{Case, Catalogue, Split, Suite};
+use super::suite::{Case, Catalogue, Suite};
 use crate::app::{AnyError, App, Question};
 use crate::config::Config;
 use crate::db::{Database, DbError};
 use crate::runs::{FailureKind, Run, new_id};
-use crate::text::shorten;
 
 pub(super) const BUILT_IN_CATALOGUE: &str = include_str!("../../config/eval/catalogue.csv");
+pub(super) const HELD_OUT_CATALOGUE: &str = include_str!("../../config/eval/test-catalogue.csv");
 
 pub struct Evaluation {
     app: Arc<App>,
     example_reasons: Vec<String>,
     _folder: TempDir,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Report {
-    pub model: String,
-    pub scores: Scores,
-    pub by_split: BTreeMap<String, Scores>,
-    pub by_kind: BTreeMap<String, Scores>,
-    pub comparison: Option<Comparison>,
-    /// The model, settings and tool definitions that every case saw.
-    pub setup: Option<Value>,
-    pub cases: Vec<CaseResult>,
 }
 
 impl Evaluation {
@@ -51,9 +34,7 @@ impl Evaluation {
         config.database = Some(format!("sqlite://{}", scratch.display()));
         let app = App::open(config).await?;
         for case in &suite.cases {
-            check(case, &app).map_err(|fault| {
-                format!("In the case \"{}\": {fault}", shorten(&case.question, 60))
-            })?;
+            check(case, &app).map_err(|fault| format!("In case {}: {fault}", case.number))?;
         }
         load_stock(&app, suite, folder.path()).await?;
 
@@ -93,36 +74,10 @@ impl Evaluation {
         }
     }
 
-    pub async fn report(
-        &self,
-        cases: Vec<CaseResult>,
-        earlier: Option<&[CaseResult]>,
-    ) -> Result<Report, DbError> {
-        let stored = match cases.first() {
-            Some(first) => self.app.runs.get(&first.run.id).await?,
-            None => None,
-        };
-        Ok(Report {
-            model: self.app.config.model.name.clone(),
-            scores: Scores::of(&Vec::from_iter(&cases)),
-            by_split: grouped(
-                &cases,
-                |it| if it.split == Some(Split::Test) { "test" } else { "dev" },
-            ),
-            by_kind: grouped(&cases, |it| it.kind.split('/').next().unwrap_or_default()),
-            comparison: earlier.map(|earlier| Comparison::between(earlier, &cases)),
-            setup: stored.and_then(|run| run.setup),
-            cases,
-        })
+    /// The model, settings and tool definitions that one of this evaluation's cases saw.
+    pub async fn setup_of(&self, result: &CaseResult) -> Result<Option<Value>, DbError> {
+        Ok(self.app.runs.get(&result.run.id).await?.and_then(|run| run.setup))
     }
-}
-
-fn grouped(results: &[CaseResult], group_of: fn(&Case) -> &str) -> BTreeMap<String, Scores> {
-    let mut groups: BTreeMap<&str, Vec<&CaseResult>> = BTreeMap::new();
-    for result in results {
-        groups.entry(group_of(&result.case)).or_default().push(result);
-    }
-    groups.into_iter().map(|(name, group)| (name.to_owned(), Scores::of(&group))).collect()
 }
 
 fn check(case: &Case, app: &App) -> Result<(), AnyError> {
@@ -132,7 +87,8 @@ fn check(case: &Case, app: &App) -> Result<(), AnyError> {
     Ok(case.tools.iter().try_for_each(|tool| super::require_tool(app, tool))?)
 }
 
-async fn copy_database(url: &str, copy: &Path) -> Result<(), AnyError> {
+/// Without the marks, which would teach the model the answers to a suite exported from them.
+pub(super) async fn copy_database(url: &str, copy: &Path) -> Result<(), AnyError> {
     if !url.starts_with("sqlite:") {
         return Err("The suite names no catalogue, and only a SQLite database can be copied. \
             Give a stock file with --catalogue FILE."
@@ -141,18 +97,21 @@ async fn copy_database(url: &str, copy: &Path) -> Result<(), AnyError> {
     let database = Database::open(url).await?;
     let query = sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned());
     query.execute(database.reader()).await.map_err(DbError::from)?;
+    let copy = Database::open(&format!("sqlite://{}", copy.display())).await?;
+    sqlx::query("DELETE FROM feedback").execute(copy.writer()).await.map_err(DbError::from)?;
     Ok(())
 }
 
 async fn load_stock(app: &App, suite: &Suite, folder: &Path) -> Result<(), AnyError> {
+    let written = |text: &str| {
+        let path = folder.join("catalogue.csv");
+        std::fs::write(&path, text).map(|()| path)
+    };
     let file = match &suite.catalogue {
         Catalogue::CurrentStock => None,
         Catalogue::File(path) => Some(path.clone()),
-        Catalogue::BuiltIn => {
-            let path = folder.join("catalogue.csv");
-            std::fs::write(&path, BUILT_IN_CATALOGUE)?;
-            Some(path)
-        }
+        Catalogue::BuiltIn => Some(written(BUILT_IN_CATALOGUE)?),
+        Catalogue::HeldOut => Some(written(HELD_OUT_CATALOGUE)?),
     };
     if let Some(file) = &file {
         // After a second import, "what changed" is the movements and not the whole catalogue.

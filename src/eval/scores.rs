@@ -39,6 +39,10 @@ pub struct Scores {
     pub right_answer: Share,
     pub right_tool: Share,
     pub right_arguments: Share,
+    pub wrong_without_doubt: Share,
+    pub doubt_on_right_answers: Share,
+    pub declined_with_expected_cause: Share,
+    pub thought_again: Share,
     pub explained_calls: Share,
     pub rejected_calls: Share,
     pub drafts_replaced: Share,
@@ -82,10 +86,17 @@ impl Scores {
             let chosen = it.first_call().map_or(NO_TOOL, |call| &call.tool);
             Some((it.case.tools.first()?.as_str(), chosen))
         });
+        let plainly_right = results.iter().filter(|it| it.right_answer && !it.case.doubt);
         Self {
             right_answer: cases(|it| it.right_answer),
             right_tool: cases(|it| it.right_tool),
             right_arguments: Share::among(results.iter().filter_map(|it| it.right_arguments)),
+            wrong_without_doubt: cases(|it| !it.right_answer && it.run.doubt.is_none()),
+            doubt_on_right_answers: Share::among(plainly_right.map(|it| it.run.doubt.is_some())),
+            declined_with_expected_cause: Share::among(
+                results.iter().filter_map(|it| it.has_expected_cause()),
+            ),
+            thought_again: cases(|it| it.run.decisions.iter().any(is_second_guessed)),
             explained_calls: Share::among(
                 results.iter().flat_map(|it| it.run.accepted()).map(is_explained),
             ),
@@ -111,6 +122,10 @@ impl Confusion {
     pub fn new(expected: String, chosen: String, count: usize) -> Self {
         Self { expected, chosen, count }
     }
+}
+
+fn is_second_guessed(call: &Decision) -> bool {
+    call.outcome == Outcome::Rejected && !call.signals.is_empty()
 }
 
 fn is_explained(call: &Decision) -> bool {

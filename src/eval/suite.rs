@@ -9,11 +9,9 @@ use super::phrase::Fact;
 use crate::inventory::Movement;
 use crate::text::fold;
 
-const BUILT_IN: [&str; 3] = [
-    include_str!("../../config/eval/movements.toml"),
-    include_str!("../../config/eval/dev.toml"),
-    include_str!("../../config/eval/test.toml"),
-];
+const BUILT_IN_MOVEMENTS: &str = include_str!("../../config/eval/movements.toml");
+const DEV: &str = include_str!("../../config/eval/dev.toml");
+const TEST: &str = include_str!("../../config/eval/test.toml");
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -30,7 +28,10 @@ pub struct Suite {
 /// The stock that a suite asks about.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Catalogue {
+    /// The bicycle shop.
     BuiltIn,
+    /// The shop of the built-in test split.
+    HeldOut,
     File(PathBuf),
     CurrentStock,
 }
@@ -46,6 +47,9 @@ pub enum Split {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
+    /// Its place in its file, from 1. Messages give this, since a question may be held out.
+    #[serde(skip)]
+    pub number: usize,
     /// A kind, then optionally a slash and a sub-kind.
     #[serde(default)]
     pub kind: String,
@@ -69,6 +73,9 @@ pub struct Case {
     pub holds: Vec<Fact>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lacks: Vec<Fact>,
+    /// The question is ambiguous, so the run must show doubt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub doubt: bool,
 }
 
 #[derive(Deserialize)]
@@ -86,7 +93,8 @@ struct SuiteFile {
 impl SuiteFile {
     fn parse(text: &str) -> Result<Self, SuiteError> {
         let mut file: Self = toml::from_str(text).map_err(|error| SuiteError(error.to_string()))?;
-        for case in &mut file.cases {
+        for (case, number) in file.cases.iter_mut().zip(1..) {
+            case.number = number;
             case.split.get_or_insert(file.split);
         }
         Ok(file)
@@ -94,10 +102,17 @@ impl SuiteFile {
 }
 
 impl Suite {
-    pub fn built_in() -> Result<Self, SuiteError> {
-        let [shop, dev, test] = BUILT_IN.map(SuiteFile::parse);
-        let cases = [dev?.cases, test?.cases].concat();
-        Ok(Self { catalogue: Catalogue::BuiltIn, movements: shop?.movements, cases })
+    /// Each split has a shop of its own, so that tuning on one teaches no product of the other.
+    pub fn built_in(split: Split) -> Result<Self, SuiteError> {
+        match split {
+            Split::Dev => Self::parse(DEV, Path::new("")),
+            Split::Test => {
+                // The parser's own message would quote the line.
+                let suite = Self::parse(TEST, Path::new(""))
+                    .map_err(|_| SuiteError("The built-in test split cannot be read.".into()))?;
+                Ok(Self { catalogue: Catalogue::HeldOut, ..suite })
+            }
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, SuiteError> {
@@ -116,7 +131,7 @@ impl Suite {
         let catalogue = match catalogue.as_deref() {
             None => Catalogue::CurrentStock,
             Some("built-in") => {
-                movements.splice(..0, Self::built_in()?.movements);
+                movements.splice(..0, SuiteFile::parse(BUILT_IN_MOVEMENTS)?.movements);
                 Catalogue::BuiltIn
             }
             Some(file) => Catalogue::File(folder.join(file)),
@@ -125,17 +140,11 @@ impl Suite {
     }
 
     /// Keeps the cases of a split that have `text` in their kind or question.
-    pub fn select(&mut self, split: Option<Split>, text: &str) -> Result<(), SuiteError> {
+    pub fn select(&mut self, split: Option<Split>, text: &str) {
         let text = fold(text);
         self.cases.retain(|case| {
             split.is_none_or(|split| case.split == Some(split))
                 && [&case.kind, &case.question].iter().any(|field| fold(field).contains(&text))
         });
-        match self.cases.is_empty() {
-            true => {
-                Err(SuiteError("No case of the suite matches. Loosen --only or --split.".into()))
-            }
-            false => Ok(()),
-        }
     }
 }

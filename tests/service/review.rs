@@ -188,6 +188,37 @@ async fn eval_reports_compares_and_fails_under_its_threshold() {
 }
 
 #[tokio::test]
+async fn each_built_in_split_is_asked_about_its_own_shop() {
+    let app = with_suite([decision("getInventorySummary", json!({}))]).await;
+    let report = cli_json(&app, &["eval", "--only", "totals/count"]).await;
+    for (split, cases) in [("dev", 3), ("test", 1)] {
+        assert_eq!(report["bySplit"][split]["rightAnswer"], json!({"count": cases, "of": cases}));
+    }
+    assert!(report["warmUpSeconds"].as_f64().unwrap() > 0.0 && report["setup"].is_object());
+
+    let own =
+        "catalogue = 'built-in'\nsplit = 'test'\ncases = [{ question = 'all?', holds = [59] }]";
+    std::fs::write(app.path("own.toml"), own).unwrap();
+    stdout(&app.cli(&["eval", "own.toml", "--min-right", "1"]).await);
+}
+
+#[tokio::test]
+async fn scores_only_prints_no_question_even_of_a_faulty_suite() {
+    let app = with_suite([look_up("tape")]).await;
+    std::fs::write(app.path("tool.toml"), SUITE.replace("decline", "declin")).unwrap();
+    std::fs::write(app.path("quote.toml"), SUITE.replace("please\"", "please")).unwrap();
+    for (suite, part) in [
+        ("suite.toml", "Wrong with no doubt shown"),
+        ("tool.toml", "In case 2"),
+        ("quote.toml", "without --scores-only"),
+    ] {
+        let output = app.cli(&["eval", suite, "--scores-only"]).await;
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains(part) && !said.contains("poem"), "{said}");
+    }
+}
+
+#[tokio::test]
 async fn eval_stops_at_once_with_the_cause() {
     let app = with_suite([refusal(404, "model not found")]).await;
     std::fs::write(app.path("typo.toml"), SUITE.replace("decline", "declin")).unwrap();

@@ -4,7 +4,7 @@ mod report;
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -67,13 +67,13 @@ pub async fn run(config: Config, args: EvalArgs) -> Result<(), AnyError> {
         let suite = export_marked_runs(&*App::open(config).await?).await?;
         return Ok(write!(stdout(), "{suite}")?);
     }
-    let suite = chosen_suite(&args)?;
+    let suites = chosen_suites(&args)?;
     let earlier = args.compare.as_deref().map(Comparison::read_earlier).transpose()?;
     let saving = args.save.as_deref().map(|path| draft_beside(path).map(|draft| (draft, path)));
     let saving = saving.transpose()?;
     // Dropping the work removes its scratch database.
     let report = tokio::select! {
-        report = evaluate(config, suite, earlier.as_deref()) => report?,
+        report = evaluate(config, suites, earlier.as_deref()) => report?,
         _ = tokio::signal::ctrl_c() => return Err("Stopped before the last case.".into()),
     };
     if let Some((mut draft, path)) = saving {
@@ -94,17 +94,39 @@ pub async fn run(config: Config, args: EvalArgs) -> Result<(), AnyError> {
     }
 }
 
-fn chosen_suite(args: &EvalArgs) -> Result<Suite, AnyError> {
-    let mut suite = args.suite.as_deref().map_or_else(Suite::built_in, Suite::read)?;
-    if let Some(file) = &args.catalogue {
-        suite.catalogue = Catalogue::File(file.clone());
-    }
+/// One for each catalogue that is asked about.
+fn chosen_suites(args: &EvalArgs) -> Result<Vec<Suite>, AnyError> {
+    let mut suites = match &args.suite {
+        Some(path) => vec![own_suite(path, args)?],
+        None => vec![Suite::built_in(Split::Dev)?, Suite::built_in(Split::Test)?],
+    };
     let split = match args.split {
         Part::Dev => Some(Split::Dev),
         Part::Test => Some(Split::Test),
         Part::All => None,
     };
-    suite.select(split, args.only.as_deref().unwrap_or_default())?;
+    for suite in &mut suites {
+        suite.select(split, args.only.as_deref().unwrap_or_default());
+    }
+    suites.retain(|suite| !suite.cases.is_empty());
+    if suites.is_empty() {
+        return Err("No case of the suite matches. Loosen --only or --split.".into());
+    }
+    Ok(suites)
+}
+
+fn own_suite(path: &Path, args: &EvalArgs) -> Result<Suite, AnyError> {
+    let mut suite = match Suite::read(path) {
+        // The parser quotes the faulty line, which may be a question.
+        Err(_) if args.scores_only && path.is_file() => {
+            let remedy = "Run it without --scores-only to see it";
+            return Err(format!("The suite {} has a fault. {remedy}.", path.display()).into());
+        }
+        read => read?,
+    };
+    if let Some(file) = &args.catalogue {
+        suite.catalogue = Catalogue::File(file.clone());
+    }
     Ok(suite)
 }
 
@@ -119,21 +141,36 @@ fn draft_beside(path: &Path) -> Result<tempfile::NamedTempFile, String> {
 
 async fn evaluate(
     config: Config,
-    suite: Suite,
+    suites: Vec<Suite>,
     earlier: Option<&[CaseResult]>,
 ) -> Result<Report, AnyError> {
     let style = ProgressStyle::with_template("{spinner} {bar:30} {pos}/{len} {elapsed} {msg}")?;
-    let bar = ProgressBar::new(suite.cases.len() as u64).with_style(style);
+    let cases = suites.iter().map(|suite| suite.cases.len() as u64).sum();
+    let bar = ProgressBar::new(cases).with_style(style);
     let bar = bar.with_message("Loading the stock").with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
-    let evaluation = Evaluation::prepare(config, &suite).await?;
-    bar.set_message("Warming the model up");
-    evaluation.warm_up().await?;
-    let mut results: Vec<CaseResult> = Vec::new();
-    for case in suite.cases {
-        bar.set_message(format!("{} right", results.iter().filter(|it| it.right_answer).count()));
-        results.push(evaluation.run(case).await?);
-        bar.inc(1);
+    // All are loaded first, so that a fault in the last does not end a long run.
+    let mut evaluations = Vec::new();
+    for suite in suites {
+        evaluations.push((Evaluation::prepare(config.clone(), &suite).await?, suite.cases));
     }
-    Ok(evaluation.report(results, earlier).await?)
+    let mut results: Vec<CaseResult> = Vec::new();
+    let (mut warm_up, mut setup) = (Duration::ZERO, None);
+    for (evaluation, cases) in evaluations {
+        bar.set_message("Warming the model up");
+        let start = Instant::now();
+        evaluation.warm_up().await?;
+        warm_up += start.elapsed();
+        for case in cases {
+            let right = results.iter().filter(|it| it.right_answer).count();
+            bar.set_message(format!("{right} right"));
+            let result = evaluation.run(case).await?;
+            if setup.is_none() {
+                setup = evaluation.setup_of(&result).await?;
+            }
+            results.push(result);
+            bar.inc(1);
+        }
+    }
+    Ok(Report::new(config.model.name, setup, warm_up, results, earlier))
 }

@@ -25,8 +25,9 @@ pub fn text(report: &Report, with_questions: bool) -> String {
         confusions.map(|it| format!("{:>3}  {} for {}", it.count, it.chosen, it.expected));
     sections.push(titled("Tools confused (chosen for expected)", confusions));
     let title = format!("{} on {} cases", report.model, report.cases.len());
-    let scores = figures(&report.scores).into_iter();
-    sections.push(titled(&title, scores.map(|(label, value)| format!("{label:<30}{value}"))));
+    let warm_up = ("Seconds of warm-up", format!("{:.1}", report.warm_up_seconds));
+    let scores = figures(&report.scores).into_iter().chain([warm_up]);
+    sections.push(titled(&title, scores.map(|(label, value)| format!("{label:<34}{value}"))));
     sections.extend(report.comparison.iter().flat_map(|it| comparison(it, with_questions)));
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
@@ -58,7 +59,7 @@ fn groups(title: &str, groups: &BTreeMap<String, Scores>) -> String {
     titled(title, lines)
 }
 
-fn figures(scores: &Scores) -> [(&'static str, String); 14] {
+fn figures(scores: &Scores) -> [(&'static str, String); 18] {
     let Scores { input_tokens, output_tokens, median_seconds, slowest_seconds, .. } = scores;
     let seconds = format!(
         "{median_seconds:.1} median, {slowest_seconds:.1} slowest, {:.0} in all",
@@ -68,6 +69,10 @@ fn figures(scores: &Scores) -> [(&'static str, String); 14] {
         ("Right answer", share(scores.right_answer)),
         ("Right first tool", share(scores.right_tool)),
         ("Right arguments", share(scores.right_arguments)),
+        ("Wrong with no doubt shown", share(scores.wrong_without_doubt)),
+        ("Doubt on right answers", share(scores.doubt_on_right_answers)),
+        ("Declined with the expected cause", share(scores.declined_with_expected_cause)),
+        ("Thought again", share(scores.thought_again)),
         ("Executed calls explained", share(scores.explained_calls)),
         ("Calls rejected", share(scores.rejected_calls)),
         ("Runs failed", share(scores.failed_runs)),
@@ -105,7 +110,7 @@ fn comparison(comparison: &Comparison, with_questions: bool) -> Vec<String> {
         broken.len()
     );
     let pairs = figures(before).into_iter().zip(figures(after));
-    let lines = pairs.map(|((label, old), (_, new))| format!("{label:<30}{old} -> {new}"));
+    let lines = pairs.map(|((label, old), (_, new))| format!("{label:<34}{old} -> {new}"));
     let mut sections = vec![titled(&title, lines)];
     if with_questions {
         sections.push(titled("Fixed", fixed.iter().cloned()));

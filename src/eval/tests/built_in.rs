@@ -1,23 +1,36 @@
-//! No failure here prints a question of the test split.
-
-use std::collections::BTreeMap;
+//! A failure here gives only the number of a held-out case, never its question.
 
 use serde_json::{Value, json};
 
 use super::scripted::ScriptedShop;
-use crate::agent::Answers;
+use super::{doubting, run};
+use crate::agent::{Answers, DECLINE};
 use crate::config::Config;
 use crate::eval::phrase::Phrase;
-use crate::eval::runner::BUILT_IN_CATALOGUE;
+use crate::eval::runner::{BUILT_IN_CATALOGUE, HELD_OUT_CATALOGUE};
 use crate::eval::suite::Case;
 use crate::eval::{CaseResult, Split, Suite};
 
-/// Runs the built-in suite with direct answers and a model that makes the given call for each case.
-async fn results(call_for: impl Fn(&Case) -> Value) -> Vec<CaseResult> {
-    let shop = ScriptedShop::open(Answers::Direct).await;
+const SPLITS: [Split; 2] = [Split::Dev, Split::Test];
+
+fn cases(split: Split) -> Vec<Case> {
+    Suite::built_in(split).unwrap().cases
+}
+
+/// Runs a split with direct answers and a model that makes the given call, if any, for each case.
+async fn results(split: Split, call_for: impl Fn(&Case) -> Option<Value>) -> Vec<CaseResult> {
+    let shop = ScriptedShop::open(split, Answers::Direct).await;
     let mut results = Vec::new();
-    for case in Suite::built_in().unwrap().cases {
-        results.push(shop.run(call_for(&case), "", case).await);
+    for case in cases(split) {
+        let mut run = match call_for(&case) {
+            Some(call) => shop.run(call, "", case.clone()).await.run,
+            None => run(Vec::new(), ""),
+        };
+        // These tests are of the cases' facts, not of whether the agent doubts.
+        if case.doubt && run.doubt.is_none() {
+            run = doubting(run, &[]);
+        }
+        results.push(CaseResult::judge(case, run, &[]));
     }
     results
 }
@@ -25,55 +38,72 @@ async fn results(call_for: impl Fn(&Case) -> Value) -> Vec<CaseResult> {
 fn describe(result: &CaseResult) -> String {
     let CaseResult { case, faults, run, .. } = result;
     match case.split {
-        Some(Split::Test) => format!("a test case of the kind {}", case.kind),
+        Some(Split::Test) => format!("held-out case {}", case.number),
         _ => format!("{}: {faults:?} in {:?}", case.question, run.answer()),
     }
 }
 
 #[tokio::test]
 async fn the_expected_calls_score_full_marks() {
-    let results = results(|case| json!({"name": case.tools[0], "arguments": case.arguments})).await;
+    let expected =
+        |case: &Case| Some(json!({"name": case.tools.first()?, "arguments": case.arguments}));
     let is_perfect = |it: &&CaseResult| {
         it.right_answer
             && it.right_tool
             && it.right_arguments != Some(false)
+            && it.has_expected_cause() != Some(false)
             && it.unsupported_numbers.is_empty()
     };
-    let flawed: Vec<_> = results.iter().filter(|it| !is_perfect(it)).map(describe).collect();
+    let mut flawed = Vec::new();
+    for split in SPLITS {
+        let results = results(split, expected).await;
+        flawed.extend(results.iter().filter(|it| !is_perfect(it)).map(describe));
+    }
     assert!(flawed.is_empty(), "{flawed:#?}");
 }
 
 #[tokio::test]
 async fn a_dump_or_another_product_scores_nothing() {
-    for call in [
-        json!({"name": "listProducts", "arguments": {}}),
-        json!({"name": "listProducts", "arguments": {"status": "in_stock", "sort": "least"}}),
-        json!({"name": "getProductStockStatus", "arguments": {"productId": "PN-640"}}),
-    ] {
-        let results = results(|_| call.clone()).await;
-        assert!(results.iter().all(|it| it.run.answer().is_ok()));
-        let passed: Vec<_> = results.iter().filter(|it| it.right_answer).map(describe).collect();
-        assert!(passed.is_empty(), "{call} passes {passed:#?}");
+    // No case asks about these two products.
+    for (split, sku) in [(Split::Dev, "PN-640"), (Split::Test, "EQ-750")] {
+        for call in [
+            json!({"name": "listProducts", "arguments": {}}),
+            json!({"name": "listProducts", "arguments": {"status": "in_stock", "sort": "least"}}),
+            json!({"name": "getProductStockStatus", "arguments": {"productId": sku}}),
+        ] {
+            let results = results(split, |_| Some(call.clone())).await;
+            assert!(results.iter().all(|it| it.run.answer().is_ok()));
+            let passed: Vec<_> =
+                results.iter().filter(|it| it.right_answer).map(describe).collect();
+            assert!(passed.is_empty(), "{call} passes {passed:#?}");
+        }
     }
 }
 
 #[test]
-fn a_third_of_each_kind_is_held_out() {
-    let mut kinds: BTreeMap<String, [usize; 2]> = BTreeMap::new();
-    for case in Suite::built_in().unwrap().cases {
-        let kind = case.kind.split('/').next().unwrap().to_owned();
-        kinds.entry(kind).or_default()[usize::from(case.split == Some(Split::Test))] += 1;
-    }
-    assert!(kinds.values().all(|[dev, test]| *dev == 2 * test), "{kinds:?}");
-    assert_eq!(kinds.values().flatten().sum::<usize>(), 96);
+fn a_quarter_of_the_held_out_questions_have_no_plain_answer() {
+    let [dev, test] = SPLITS.map(cases);
+    let declined = test.iter().filter(|case| case.tools == [DECLINE]).count();
+    let ambiguous = test.iter().filter(|case| case.doubt).count();
+    assert_eq!([dev.len(), test.len(), declined, ambiguous], [96, 44, 8, 3]);
+}
+
+#[test]
+fn no_held_out_question_is_also_tuned_on() {
+    let [dev, test] = SPLITS.map(cases);
+    let tuned_on: Vec<_> = dev.iter().map(|case| Phrase::new(&case.question)).collect();
+    let shared = test.iter().filter(|case| tuned_on.contains(&Phrase::new(&case.question)));
+    let shared: Vec<_> = shared.map(|case| case.number).collect();
+    assert!(shared.is_empty(), "held-out cases {shared:?}");
 }
 
 #[test]
 fn the_examples_share_no_question_or_product_with_the_suite() {
-    let cases = Suite::built_in().unwrap().cases;
+    let cases = SPLITS.map(cases).concat();
     let questions = cases.iter().flat_map(|case| case.earlier.iter().chain([&case.question]));
     let questions: Vec<_> = questions.map(|question| Phrase::new(question)).collect();
-    let catalogue = Phrase::new(&BUILT_IN_CATALOGUE.replace(',', " "));
+    let catalogue =
+        Phrase::new(&[BUILT_IN_CATALOGUE, HELD_OUT_CATALOGUE].concat().replace(',', " "));
     let Config { tools, decline, .. } = Config::built_in().unwrap();
     for example in tools.values().flat_map(|guide| &guide.examples).chain(&decline.examples) {
         let asked = &example.question;

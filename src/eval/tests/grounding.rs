@@ -10,12 +10,9 @@ use crate::eval::{Split, Suite};
 
 #[tokio::test]
 async fn a_model_that_repeats_a_tools_sentence_is_never_corrected() {
-    let shop = ScriptedShop::open(Answers::Model).await;
+    let shop = ScriptedShop::open(Split::Dev, Answers::Model).await;
     let mut corrected = Vec::new();
-    for case in Suite::built_in().unwrap().cases {
-        if case.split == Some(Split::Test) {
-            continue;
-        }
+    for case in Suite::built_in(Split::Dev).unwrap().cases {
         let call = json!({"name": case.tools[0], "arguments": case.arguments});
         let sentence = shop.run(call.clone(), "", case.clone()).await.run.response;
         let grounding = shop.run(call, &sentence, case).await.run.grounding;
@@ -44,7 +41,7 @@ struct Answer {
 
 #[tokio::test]
 async fn real_answers_are_judged_as_they_are_labelled() {
-    let shop = ScriptedShop::open(Answers::Model).await;
+    let shop = ScriptedShop::open(Split::Dev, Answers::Model).await;
     let today = chrono::Local::now().format("%-d %B %Y").to_string();
     let file = include_str!("../../../tests/fixtures/grounding/answers.toml");
     let Labelled { answers } = toml::from_str(&file.replace("{today}", &today)).unwrap();

@@ -2,16 +2,11 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{call, plain_call, run};
+use super::{call, judge, plain_call, run};
+use crate::eval::Suite;
 use crate::eval::audit::{Likeness, likeness, unsupported_numbers};
 use crate::eval::phrase::{Fact, Phrase};
-use crate::eval::{CaseResult, Suite};
 use crate::runs::{Decision, Run, RunStatus};
-
-fn judge(case: &str, run: Run) -> CaseResult {
-    let suite = Suite::parse(&format!("[[cases]]\nquestion = 'q'\n{case}"), Path::new(""));
-    CaseResult::judge(suite.unwrap().cases.remove(0), run, &[])
-}
 
 fn hats(product_id: &str) -> Decision {
     let items = json!([

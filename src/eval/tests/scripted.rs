@@ -1,4 +1,4 @@
-//! The built-in shop, with a model that makes a given call and then gives a given answer.
+//! A built-in shop, with a model that makes a given call and then gives a given answer.
 
 use std::sync::{Arc, Mutex};
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::agent::Answers;
 use crate::config::Config;
 use crate::eval::suite::Case;
-use crate::eval::{CaseResult, Evaluation, Suite};
+use crate::eval::{CaseResult, Evaluation, Split, Suite};
 
 pub struct ScriptedShop {
     evaluation: Evaluation,
@@ -18,7 +18,7 @@ pub struct ScriptedShop {
 }
 
 impl ScriptedShop {
-    pub async fn open(answers: Answers) -> Self {
+    pub async fn open(split: Split, answers: Answers) -> Self {
         let script = Arc::new(Mutex::new([Value::Null, Value::Null]));
         let scripted = Arc::clone(&script);
         let chat = post(async move |request: String| {
@@ -30,7 +30,8 @@ impl ScriptedShop {
         config.model.url = format!("http://{}", listener.local_addr().unwrap());
         config.agent.answers = answers;
         tokio::spawn(axum::serve(listener, Router::new().route("/api/chat", chat)).into_future());
-        let evaluation = Evaluation::prepare(config, &Suite::built_in().unwrap()).await.unwrap();
+        let evaluation =
+            Evaluation::prepare(config, &Suite::built_in(split).unwrap()).await.unwrap();
         Self { evaluation, script }
     }
 
