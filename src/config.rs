@@ -1,6 +1,7 @@
 //! Settings: flags over the environment, over the config file, over the defaults in `config/`.
 
 mod keys;
+mod profiles;
 mod server;
 
 use std::collections::BTreeMap;
@@ -14,7 +15,8 @@ pub use keys::{ApiKeys, Rights};
 pub use server::{HostName, Origin, ServerSettings};
 
 use crate::agent::{
-    AgentSettings, Answers, DeclineSettings, GroundingSettings, PromptSettings, ToolMode,
+    AgentSettings, Answers, ArgumentKinds, DeclineSettings, DoubtSettings, ExampleSettings,
+    GroundingSettings, Language, MOST_WEIGHED, PromptSettings, ToolMode,
 };
 use crate::import::ColumnSettings;
 use crate::inventory::StockSettings;
@@ -22,10 +24,13 @@ use crate::model::{ModelSettings, Provider};
 use crate::telemetry::LogFormat;
 use crate::tool::ToolGuide;
 
-const BUILT_IN: [&str; 3] = [
+pub const EXAMPLES: &str = include_str!("../config/examples.toml");
+const BUILT_IN: [&str; 5] = [
     include_str!("../config/defaults.toml"),
     include_str!("../config/tools.toml"),
     include_str!("../config/grounding.toml"),
+    include_str!("../config/language.toml"),
+    include_str!("../config/profiles.toml"),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +43,8 @@ pub struct ConfigError(String);
 pub struct Config {
     pub database: Option<String>,
     pub log_format: LogFormat,
+    /// The profile in force, never `auto`.
+    pub profile: String,
     pub server: ServerSettings,
     pub model: ModelSettings,
     pub agent: AgentSettings,
@@ -45,6 +52,10 @@ pub struct Config {
     #[serde(default)]
     pub columns: ColumnSettings,
     pub prompt: PromptSettings,
+    pub examples: ExampleSettings,
+    pub doubt: DoubtSettings,
+    pub language: Language,
+    pub argument_kinds: ArgumentKinds,
     pub tools: BTreeMap<String, ToolGuide>,
     pub decline: DeclineSettings,
     pub grounding: GroundingSettings,
@@ -75,6 +86,9 @@ pub struct Flags {
     /// The model's name [default: qwen3:8b]
     #[arg(long, global = true, env = "AGENT_MODEL")]
     model: Option<String>,
+    /// The prompt and checks for a kind of model: auto, general or small [default: auto]
+    #[arg(long, global = true, env = "AGENT_PROFILE", value_name = "NAME")]
+    profile: Option<String>,
     /// How the model is asked for calls [default: constrained on Ollama, native elsewhere]
     #[arg(long, global = true, env = "AGENT_TOOL_MODE")]
     tool_mode: Option<ToolMode>,
@@ -109,15 +123,16 @@ type List<T> = Vec<T>;
 
 impl Config {
     pub fn built_in() -> Result<Self, ConfigError> {
-        Self::with_file("").map_err(ConfigError)
+        Self::with_file("", &Flags::default()).map_err(ConfigError)
     }
 
     pub fn load(flags: Flags) -> Result<Self, ConfigError> {
         let mut config = match &flags.config {
-            None => Self::built_in()?,
+            None => Self::with_file("", &flags)
+                .map_err(|cause| ConfigError(format!("In the settings: {cause}.")))?,
             Some(path) => std::fs::read_to_string(path)
                 .map_err(|error| error.to_string())
-                .and_then(|text| Self::with_file(&text))
+                .and_then(|text| Self::with_file(&text, &flags))
                 .map_err(|cause| {
                     ConfigError(format!("In the config file {}: {cause}", path.display()))
                 })?,
@@ -150,10 +165,24 @@ impl Config {
         Ok(config)
     }
 
-    fn with_file(text: &str) -> Result<Self, String> {
+    /// The model's profile goes between the defaults and the file. `flags` only choose it here.
+    fn with_file(text: &str, flags: &Flags) -> Result<Self, String> {
         let mut table = parse(&BUILT_IN.join("\n"))?;
         let known_tools = tool_names(&table);
-        merge(&mut table, parse(text)?);
+        let file = parse(text)?;
+        merge(&mut table, file.clone());
+        let Some(Value::Table(all)) = table.remove("profiles") else {
+            return Err("profiles must be a table".to_owned());
+        };
+        let wanted = flags.profile.as_deref().or(table["profile"].as_str());
+        let in_file = table["model"].get("name").and_then(Value::as_str);
+        let model = flags.model.as_deref().or(in_file).unwrap_or_default();
+        let (name, profile) =
+            profiles::choose(all, wanted.ok_or("profile must be a name")?, model)?;
+        merge(&mut table, profile);
+        merge(&mut table, file);
+        table.remove("profiles");
+        table.insert("profile".to_owned(), name.into());
         if let Some(name) = tool_names(&table).iter().find(|name| !known_tools.contains(name)) {
             return Err(format!(
                 "there is no tool {name}; the tools are {}",
@@ -165,8 +194,22 @@ impl Config {
     }
 
     fn validate(&self) -> Result<(), ConfigError> {
-        let Self { server, model, agent, .. } = self;
+        let Self { server, model, agent, examples, doubt, .. } = self;
+        let shares = [
+            doubt.least_agreement,
+            doubt.convincing_similarity,
+            doubt.least_similarity,
+            doubt.least_probability,
+        ];
         let rules = [
+            (
+                examples.shown.max(examples.shown_in_doubt) <= MOST_WEIGHED,
+                "at most 12 examples can be shown",
+            ),
+            (
+                shares.iter().all(|it| (0.0..=1.0).contains(it)),
+                "the figures of doubt must be from 0 to 1",
+            ),
             (server.model_concurrency > 0, "model concurrency must be at least 1"),
             (server.keep_runs_days != Some(0), "runs must be kept for at least 1 day"),
             (
@@ -255,11 +298,34 @@ fn merge(base: &mut Table, changes: Table) {
 mod tests {
     use super::*;
 
+    fn with_file(text: &str) -> Result<Config, String> {
+        Config::with_file(text, &Flags::default())
+    }
+
+    #[test]
+    fn a_profile_is_chosen_by_the_model_and_yields_to_the_file() {
+        let own = "[profiles.mine]\nmodels = ['SmolLM2-x']\nexamples.shown = 9";
+        for (file, model, profile, expected) in [
+            ("", "qwen3:8b", None, ("general", 3)),
+            ("", "llama3.1:11b", None, ("general", 3)),
+            ("", "hf.co/x/SmolLM2-1.7B-Instruct", None, ("small", 1)),
+            ("", "smollm2", Some("general"), ("general", 3)),
+            ("profile = 'small'", "gpt-5", None, ("small", 1)),
+            ("examples.shown = 7", "smollm2", None, ("small", 7)),
+            (own, "smollm2-x", None, ("mine", 9)),
+        ] {
+            let (model, profile) = (Some(model.to_owned()), profile.map(str::to_owned));
+            let flags = Flags { model, profile, ..Flags::default() };
+            let config = Config::with_file(file, &flags).unwrap();
+            assert_eq!((config.profile.as_str(), config.examples.shown), expected, "{file}");
+        }
+    }
+
     #[test]
     fn a_file_changes_only_the_keys_that_it_holds() {
-        let config = Config::with_file("[tools.listProducts]\ndescription = 'Lists.'").unwrap();
+        let config = with_file("[tools.listProducts]\ndescription = 'Lists.'").unwrap();
         assert_eq!(config.tools["listProducts"].description, "Lists.");
-        assert!(!config.tools["listProducts"].examples.is_empty());
+        assert!(!config.tools["listProducts"].called.is_empty());
         assert_eq!(config.model.name, "qwen3:8b");
     }
 
@@ -267,10 +333,11 @@ mod tests {
     fn an_unknown_key_is_an_error_that_names_it() {
         for (file, named) in [
             ("modle = 1", "modle"),
+            ("profile = 'tiny'", "no profile tiny; the profiles are auto, general, small"),
             ("[model]\ntemprature = 1", "temprature"),
             ("[tools.listProduct]\ndescription = 'x'", "no tool listProduct"),
         ] {
-            let error = Config::with_file(file).err().unwrap();
+            let error = with_file(file).err().unwrap();
             assert!(error.contains(named), "{error}");
         }
     }

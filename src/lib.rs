@@ -20,6 +20,7 @@ mod runs;
 mod telemetry;
 mod text;
 mod tool;
+mod units;
 
 pub use agent::Agent;
 pub use cli::run_command_line;

@@ -115,6 +115,30 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Like [`words`], but "500ml" meets "500 ml", and "PRD002" meets "prd-002".
+pub fn words_and_digits(text: &str) -> Vec<String> {
+    let mut split = Vec::new();
+    for word in words(text) {
+        if runs(&word).nth(1).is_none() {
+            split.push(word);
+        } else {
+            split.extend(runs(&word).map(stem));
+        }
+    }
+    split
+}
+
+/// Cuts a text wherever digits start or stop.
+pub fn runs(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let digits = rest.chars().next()?.is_ascii_digit();
+        let end = rest.find(|c: char| c.is_ascii_digit() != digits).unwrap_or(rest.len());
+        let (run, tail) = rest.split_at(end);
+        rest = tail;
+        Some(run)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

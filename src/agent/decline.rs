@@ -5,9 +5,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::DeclineSettings;
-use crate::tool::{Tool, ToolError, ToolGuide, ToolOutput, Toolbox};
+use crate::tool::{Tool, ToolError, ToolGuide, ToolOutput, Toolbox, Unsettled};
 
 pub const DECLINE: &str = "decline";
+/// The cause whose reply asks back, and so is a doubt.
+const UNCLEAR: &str = "unclear";
 
 struct Decline(DeclineSettings);
 
@@ -24,7 +26,10 @@ impl Tool for Decline {
     async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
         let reply = args.cause.as_ref().and_then(|cause| self.0.causes.get(cause));
         let data = json!({"declined": true, "cause": args.cause});
-        Ok(ToolOutput::new(data, reply.unwrap_or(&self.0.reply)))
+        let reply = reply.unwrap_or(&self.0.reply);
+        let is_unclear = args.cause.as_deref() == Some(UNCLEAR);
+        Ok(ToolOutput::new(data, reply)
+            .leaving(is_unclear.then(|| Unsettled::Unanswered(reply.clone()))))
     }
 }
 
@@ -33,6 +38,7 @@ pub fn add_to(toolbox: Toolbox, settings: DeclineSettings) -> Toolbox {
     let guide = ToolGuide {
         description: settings.description.clone(),
         called: settings.called.clone(),
+        reading: None,
         examples: settings.examples.clone(),
     };
     let mut toolbox = toolbox.with(Decline(settings), guide);

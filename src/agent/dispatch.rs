@@ -2,18 +2,22 @@
 
 use serde_json::json;
 
+use super::deliberation::Deliberation;
+use super::ending::Stop;
+use super::examples::Near;
 use super::probability::Measurer;
 use super::reply::Reply;
-use super::session::{Session, Stop};
-use super::{Answers, DECLINE, Event, ToolMode, grounding, prompt};
+use super::session::Session;
+use super::{Answers, DECLINE, Event, grounding, prompt};
 use crate::explain::{Intercepted, RawCall, log};
 use crate::model::{Message, NativeCall};
-use crate::runs::{Decision, Failure, FailureKind, Outcome};
+use crate::runs::{Decision, Failure, FailureKind, Outcome, SignalKind};
 use crate::text::shorten;
 use crate::tool::{PreparedCall, ToolError};
 
 const MOST_CALLS_IN_A_TURN: usize = 12;
 const REPEATED: &str = "This same call was already made. Use its result.";
+const SET_ASIDE: &str = "It was set aside, to think again with more examples.";
 
 /// What came of a call. Of several in a turn, the one listed last decides what happens next.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,12 +26,17 @@ pub enum Step {
     Done,
     WantsMore,
     Declined,
+    /// It was set aside, for the model to think again.
+    Doubted,
+    /// It has a name or a number that the conversation does not give.
+    Unsupported(String),
     Rejected(String),
 }
 
 impl Session<'_> {
     pub(super) async fn dispatch(
         &mut self,
+        deliberation: &mut Deliberation<'_>,
         reply: &Reply,
         mut calls: Vec<RawCall>,
     ) -> Result<Step, Stop> {
@@ -43,9 +52,13 @@ impl Session<'_> {
         for call in &calls {
             let mut intercepted = self.agent.augmenter.intercept(call);
             self.assess(&mut intercepted.decision, &mut measurer, before_any_result);
-            let (step, report) = self.settle(intercepted).await?;
+            let (step, report) = self.settle(deliberation, intercepted, calls.len() == 1).await?;
             next = next.max(step);
             reports.push(report);
+        }
+        // The examples would only lead an answer to be written as a call.
+        if !self.results.is_empty() {
+            self.messages.drain(..std::mem::take(&mut self.example_messages));
         }
         let answer_next = next <= Step::Done && self.agent.settings.answers == Answers::Model;
         self.report(reply, calls, reports, answer_next);
@@ -72,14 +85,26 @@ impl Session<'_> {
     }
 
     /// Runs or rejects one call. Returns its step, and what the model is told.
-    async fn settle(&mut self, intercepted: Intercepted) -> Result<(Step, String), Stop> {
+    async fn settle(
+        &mut self,
+        deliberation: &mut Deliberation<'_>,
+        intercepted: Intercepted,
+        is_alone: bool,
+    ) -> Result<(Step, String), Stop> {
         let Intercepted { mut decision, wants_more, verdict } = intercepted;
-        let repeated = self.run.accepted().any(|earlier| {
-            earlier.tool == decision.tool && earlier.arguments == decision.arguments
-        });
-        let (step, fault) = match verdict {
-            Err(fault) => (Step::Rejected(fault.clone()), fault),
-            Ok(_) if repeated => (Step::Repeated, REPEATED.to_owned()),
+        if self.results.is_empty() {
+            decision.examples_shown = deliberation.shown.iter().map(Near::record).collect();
+        }
+        let is_whole_reading = is_alone && !wants_more && self.results.is_empty();
+        let admitted = match verdict {
+            Ok(explanation) => {
+                let call = self.admit(deliberation, &mut decision, is_whole_reading).await;
+                call.map(|call| (explanation, call))
+            }
+            Err(fault) => Err(Step::Rejected(fault)),
+        };
+        let step = match admitted {
+            Err(step) => step,
             Ok((explanation, call)) => {
                 let step = match wants_more {
                     _ if decision.tool == DECLINE => Step::Declined,
@@ -90,10 +115,59 @@ impl Session<'_> {
                 return Ok((step, self.execute(decision, call).await?));
             }
         };
+        let fault = match &step {
+            Step::Rejected(fault) | Step::Unsupported(fault) => fault,
+            Step::Doubted => SET_ASIDE,
+            _ => REPEATED,
+        };
+        decision.error = Some(fault.to_owned());
         let report = format!("The call was not made. {fault}");
-        decision.error = Some(fault);
+        if step == Step::Doubted {
+            deliberation.think_again(decision.clone());
+        }
         self.record(decision).await;
         Ok((step, report))
+    }
+
+    /// An explained call, ready to run, or the step that it ends in instead.
+    async fn admit(
+        &mut self,
+        deliberation: &Deliberation<'_>,
+        decision: &mut Decision,
+        is_whole_reading: bool,
+    ) -> Result<PreparedCall, Step> {
+        let results = self.results.iter().map(|(_, output)| output.sentence.as_str()).collect();
+        deliberation.check(decision, results).await.map_err(Step::Unsupported)?;
+        let is_same =
+            |it: &Decision| it.tool == decision.tool && it.arguments == decision.arguments;
+        if self.run.accepted().any(is_same) {
+            return Err(Step::Repeated);
+        }
+        if self.results.is_empty() {
+            decision.example_agreement =
+                deliberation.nearest.agreement(&deliberation.meaning_of(decision));
+            let signals = deliberation.signals(decision);
+            decision.signals.extend(signals);
+        }
+        if is_whole_reading {
+            let ignored = deliberation.ignored(&[decision]);
+            decision.signals.extend(ignored);
+            if self.may_think_again(deliberation, decision) {
+                return Err(Step::Doubted);
+            }
+        }
+        self.agent.augmenter.prepare(decision).map_err(Step::Rejected)
+    }
+
+    fn may_think_again(&self, deliberation: &Deliberation<'_>, decision: &Decision) -> bool {
+        // More examples make a question no more familiar, and a second try cannot translate.
+        let would_stay = [SignalKind::Unfamiliar, SignalKind::Reworded];
+        let settings = &self.agent.settings;
+        self.agent.doubt.think_again
+            && deliberation.set_aside.is_none()
+            && self.run.turns.len() + 2 <= settings.max_steps
+            && self.tokens_left() >= settings.max_reply_tokens
+            && decision.signals.iter().any(|signal| !would_stay.contains(&signal.kind))
     }
 
     async fn execute(
@@ -146,11 +220,11 @@ impl Session<'_> {
         reports: Vec<String>,
         answer_next: bool,
     ) {
-        let native =
-            !reply.native_calls.is_empty() || self.agent.settings.tool_mode() == ToolMode::Native;
+        let native = !reply.native_calls.is_empty() || !self.agent.prompt.native_tools.is_empty();
         if !native || calls.iter().any(|call| call.name.is_empty()) {
             let written: Vec<_> = calls.iter().map(|call| shorten(&call.raw, 2000)).collect();
-            self.messages.push(Message::Assistant(written.join("\n")));
+            let written = Some(written.join("\n")).filter(|text| !text.is_empty());
+            self.messages.extend(written.map(Message::Assistant));
             self.messages.push(self.agent.prompt.results(&reports, &self.run.query, answer_next));
             return;
         }

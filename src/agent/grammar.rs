@@ -1,8 +1,9 @@
-//! The JSON schema that a call is written under in constrained mode.
+//! The JSON schema that a call is written under.
 
 use serde_json::{Map, Value, json};
 
-use super::narrowing::{Offer, Supplies};
+use super::arguments::{Offer, Offers};
+use super::call_keys::CallKeys;
 use crate::explain::{ARGUMENTS_KEY, Augmenter, MORE_LOOKUPS, TOOL_KEY};
 use crate::model::Encoded;
 use crate::tool::schema;
@@ -11,24 +12,32 @@ use crate::tool::schema;
 pub const LONGEST_TEXT: usize = 240;
 const MOST_NOTES: usize = 3;
 
-/// A call to any of the tools, with only the optional arguments that `supplies` allows.
-pub fn of(tools: &Augmenter, supplies: Option<&Supplies>) -> Encoded<Value> {
+/// A call to any of the tools, with only the arguments and values in `offers`.
+pub fn of(
+    tools: &Augmenter,
+    keys: &CallKeys,
+    offers: Option<&Offers<'_>>,
+    reason_pattern: Option<String>,
+) -> Encoded<Value> {
     let insight = schema::properties(&tools.insight_schema);
-    let insight: Map<_, _> =
-        insight.map(|(name, field)| (name.clone(), bounded(field.clone()))).collect();
+    let mut insight: Map<_, _> =
+        insight.map(|(name, field)| (keys.written(name).into(), bounded(field.clone()))).collect();
+    if let Some((reason, pattern)) = insight.values_mut().next().zip(reason_pattern) {
+        *reason = json!({"type": "string", "pattern": pattern});
+    }
     // A tool's own arguments are nested: a grammar puts every optional property last, which would
     // part them from the tool's name.
     let calls = tools.tools.iter().map(|tool| {
-        let properties = in_call_order(
+        let mut properties = in_call_order(
             insight.clone(),
             json!({"type": "string", "enum": [tool.entry.name]}),
-            arguments(&tool.entry.schema, supplies),
-            json!({"type": "boolean"}),
+            arguments(&tool.entry.schema, offers),
         );
-        let required: Vec<_> = properties.keys().map(String::as_str).collect();
-        closed_object(&properties, &required)
+        let required = properties.keys().cloned().collect();
+        properties.insert(MORE_LOOKUPS.into(), json!({"type": "boolean"}));
+        closed_object(properties, required)
     });
-    Encoded::new(json!({"anyOf": Value::from_iter(calls)}))
+    Encoded::new(object([("anyOf", calls.collect())]))
 }
 
 /// One call's parts in the order that the model writes them. The reason must precede the choice.
@@ -36,49 +45,64 @@ pub fn in_call_order(
     mut insight: Map<String, Value>,
     tool: Value,
     arguments: Value,
-    more: Value,
 ) -> Map<String, Value> {
     let after_reason = insight.len().min(1);
     insight.shift_insert(after_reason, TOOL_KEY.into(), tool);
     insight.shift_insert(after_reason + 1, ARGUMENTS_KEY.into(), arguments);
-    insight.insert(MORE_LOOKUPS.into(), more);
     insight
 }
 
-fn arguments(tool: &Map<String, Value>, supplies: Option<&Supplies>) -> Value {
+fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
     let mut properties = Map::new();
     let (mut required, mut optional) = (Vec::new(), Vec::new());
     // The argument that must be settled, and how many optional ones are declared before it.
     let mut due = None;
     for (name, property) in schema::properties(tool) {
-        let mut property = property.clone();
-        if schema::is_required(tool, name) {
-            required.push(name.as_str());
-        } else {
-            match supplies.map_or(Offer::Any, |supplies| supplies.offer(name, &property)) {
-                Offer::Withheld => continue,
-                Offer::Any => {}
-                Offer::OneOf(mention) => {
-                    property["enum"] = json!(mention.values);
-                    due = due.or(mention.is_certain.then_some((name.as_str(), optional.len())));
-                }
+        let is_required = schema::is_required(tool, name);
+        let values = match offers.map_or(Offer::Any, |offers| offers.of(name, property)) {
+            Offer::Withheld if !is_required => continue,
+            // Every tool stays on offer, and the check refuses a name from nowhere.
+            Offer::Withheld | Offer::Any => None,
+            Offer::OneOf(values) => Some(values),
+            Offer::Due(values) => {
+                due = due.or((!is_required).then_some((name.as_str(), optional.len())));
+                Some(values)
             }
-            optional.push(name.as_str());
-        }
-        properties.insert(name.clone(), property);
+        };
+        if is_required { &mut required } else { &mut optional }.push(name.as_str());
+        properties.insert(name.clone(), limited(property.clone(), values));
     }
-    let Some((due, earlier)) = due else { return closed_object(&properties, &required) };
+    let Some((due, earlier)) = due else { return closed_object(properties, required.into()) };
     // Required properties come first, so each argument that may lead needs a shape of its own.
     let leads = optional[..earlier].iter().copied().map(Some).chain([None]);
     let shapes = leads.map(|lead| {
-        let required: Vec<_> = required.iter().copied().chain(lead).chain([due]).collect();
-        closed_object(&properties, &required)
+        let required = required.iter().copied().chain(lead).chain([due]).collect();
+        closed_object(properties.clone(), required)
     });
-    json!({"anyOf": Value::from_iter(shapes)})
+    object([("anyOf", shapes.collect())])
 }
 
-fn closed_object(properties: &Map<String, Value>, required: &[&str]) -> Value {
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+fn limited(mut property: Value, values: Option<Vec<Value>>) -> Value {
+    match values {
+        Some(values) if property["type"] == "array" => property["items"]["enum"] = values.into(),
+        Some(values) => property["enum"] = values.into(),
+        None => {}
+    }
+    property
+}
+
+fn closed_object(properties: Map<String, Value>, required: Value) -> Value {
+    object([
+        ("type", "object".into()),
+        ("properties", properties.into()),
+        ("required", required),
+        ("additionalProperties", false.into()),
+    ])
+}
+
+/// Unlike `json!`, it moves its values. A grammar is built for every question.
+fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    fields.into_iter().collect()
 }
 
 fn bounded(mut field: Value) -> Value {
@@ -90,6 +114,9 @@ fn bounded(mut field: Value) -> Value {
     } else if field["type"] == "array" && field["items"].is_object() {
         field["maxItems"] = MOST_NOTES.into();
         field["items"] = bounded(field["items"].take());
+    } else if field["type"] == "number" && field["minimum"] == 0 && field["maximum"] == 1 {
+        // A grammar bounds only whole numbers, and lets the digits of any other run on.
+        field["enum"] = (0..=10).map(|tenths| f64::from(tenths) / 10.0).collect();
     }
     field
 }

@@ -1,42 +1,56 @@
 //! The loop that takes a question through the model and the tools to a checked answer.
 
 mod answer;
+mod arguments;
+mod call_keys;
 mod decline;
+mod deliberation;
 mod dispatch;
+mod doubt;
+mod ending;
+mod examples;
 mod grammar;
 mod grounding;
 mod markers;
-mod narrowing;
+mod numbers;
 mod probability;
+mod probe;
 mod prompt;
+mod question;
 mod reply;
 mod session;
 mod settings;
+mod template;
 mod text_calls;
+mod tokens;
 mod turn;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_util::TryStreamExt;
 use serde_json::{Value, json};
 
+pub(crate) use arguments::ArgumentKinds;
 pub(crate) use decline::DECLINE;
+pub(crate) use doubt::DoubtSettings;
+pub(crate) use examples::MOST_WEIGHED;
 pub(crate) use grounding::GroundingSettings;
-pub(crate) use settings::{AgentSettings, Answers, DeclineSettings, PromptSettings, ToolMode};
+pub(crate) use probe::{Choice, Probe};
+pub(crate) use question::Language;
+pub(crate) use settings::{
+    AgentSettings, Answers, DeclineSettings, ExampleSettings, PromptSettings, ToolMode,
+};
 
 use crate::explain::{Augmenter, Insight, SetupError};
-use crate::model::{ChatModel, ChatRequest, Encoded, Message, ModelError, ToolDefinition};
-use crate::runs::{Decision, Placement, Run};
+use crate::model::{ChatModel, ChatRequest, Message, ModelError, ReplyForm, ToolDefinition};
+use crate::runs::{Decision, Doubt, Placement, Run};
 use crate::tool::{Lexicon, Toolbox};
+use examples::{Bank, Entry};
 use grounding::Vocabulary;
-use narrowing::Supplies;
 use probability::Spellings;
 use prompt::Prompt;
 use session::Session;
-
-const MOST_GRAMMARS_KEPT: usize = 32;
 
 /// Answers questions with a model and a set of tools, and records why each tool was called.
 pub struct Agent {
@@ -45,11 +59,14 @@ pub struct Agent {
     augmenter: Augmenter,
     spellings: Spellings,
     prompt: Prompt,
+    bank: Bank,
     settings: AgentSettings,
+    examples: ExampleSettings,
+    doubt: DoubtSettings,
+    kinds: ArgumentKinds,
+    language: Language,
     vocabulary: Vocabulary,
     lexicon: Option<Arc<dyn Lexicon>>,
-    /// Most questions need one of a few.
-    narrowed_grammars: Mutex<HashMap<Supplies, Arc<Encoded<Value>>>>,
 }
 
 /// Everything that an agent is built from, apart from its tools.
@@ -59,6 +76,12 @@ pub(crate) struct AgentParts {
     pub context_size: u32,
     pub settings: AgentSettings,
     pub prompt: PromptSettings,
+    pub examples: ExampleSettings,
+    /// The text of `config/examples.toml`.
+    pub built_in_examples: &'static str,
+    pub doubt: DoubtSettings,
+    pub kinds: ArgumentKinds,
+    pub language: Language,
     pub decline: DeclineSettings,
     pub grounding: GroundingSettings,
     pub lexicon: Option<Arc<dyn Lexicon>>,
@@ -74,6 +97,8 @@ pub(crate) enum Event {
     Settled(Box<Decision>),
     Text(String),
     CardPlaced(Placement),
+    /// Its words follow as text.
+    Doubted(Doubt),
 }
 
 #[async_trait]
@@ -92,17 +117,36 @@ impl Observer for Unobserved {
 impl Agent {
     pub(crate) fn new<I: Insight>(parts: AgentParts, toolbox: Toolbox) -> Result<Self, SetupError> {
         let augmenter = Augmenter::new::<I>(decline::add_to(toolbox, parts.decline))?;
+        let mut entries = examples::from_guides(&augmenter, &parts.kinds, &parts.language);
+        let built_in = examples::read_built_in(parts.built_in_examples, &parts.language);
+        entries.extend(built_in.map_err(SetupError)?);
+        let fixed = |question: &String| {
+            let entry = entries.iter().find(|entry| entry.question == *question);
+            let unknown = || SetupError(format!("examples.fixed: no example asks {question:?}."));
+            entry.cloned().ok_or_else(unknown)
+        };
+        let fixed = parts.examples.fixed.iter().map(fixed).collect::<Result<_, _>>()?;
         let tools = augmenter.tools.iter().map(|tool| &tool.entry);
         Ok(Self {
             spellings: Spellings::of(tools.map(|tool| (tool.name, tool.guide.called.as_slice()))),
-            prompt: Prompt::new(&augmenter, parts.prompt, &parts.settings, parts.context_size),
+            prompt: Prompt::new(
+                &augmenter,
+                parts.prompt,
+                fixed,
+                &parts.settings,
+                parts.context_size,
+            ),
+            bank: Bank::new(entries, parts.kinds.clone()),
             model: parts.model,
             model_name: parts.model_name,
             augmenter,
             settings: parts.settings,
+            examples: parts.examples,
+            doubt: parts.doubt,
+            kinds: parts.kinds,
+            language: parts.language,
             vocabulary: Vocabulary::new(&parts.grounding),
             lexicon: parts.lexicon,
-            narrowed_grammars: Mutex::default(),
         })
     }
 
@@ -124,25 +168,12 @@ impl Agent {
         cancelled: impl Future<Output = ()>,
     ) {
         run.model.clone_from(&self.model_name);
-        Session::new(self, run, history, observer).run(cancelled).await;
+        Session::new(self, run, observer).run(history, cancelled).await;
     }
 
-    /// The grammar of a run's first call, where it differs from question to question.
-    async fn narrowed_grammar(
-        &self,
-        question: &str,
-        history: &[Run],
-    ) -> Option<Arc<Encoded<Value>>> {
-        let applies =
-            self.settings.narrow_arguments && self.settings.tool_mode() == ToolMode::Constrained;
-        let lexicon = self.lexicon.as_deref().filter(|_| applies)?;
-        let supplies = Supplies::of(question, history, lexicon).await;
-        let mut kept = self.narrowed_grammars.lock().unwrap_or_else(PoisonError::into_inner);
-        if kept.len() > MOST_GRAMMARS_KEPT {
-            kept.clear();
-        }
-        let build = |supplies: &Supplies| Arc::new(grammar::of(&self.augmenter, Some(supplies)));
-        Some(Arc::clone(kept.entry(supplies).or_insert_with_key(build)))
+    /// The built-in examples and the config's.
+    pub(crate) fn standing_examples(&self) -> impl Iterator<Item = &Entry> {
+        self.bank.standing()
     }
 
     pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {
@@ -157,6 +188,7 @@ impl Agent {
                 let mut described = json!(definition);
                 described["examples"] = json!(tool.entry.guide.examples);
                 described["called"] = json!(tool.entry.guide.called);
+                described["reading"] = json!(tool.entry.guide.reading);
                 described
             })
             .collect()
@@ -168,10 +200,17 @@ impl Agent {
 
     /// Loads the model and has it read the part of the prompt that every question shares.
     pub(crate) async fn warm_up(&self) -> Result<(), ModelError> {
+        self.bank.index();
+        let grammar = grammar::of(&self.augmenter, &self.prompt.keys, None, None);
+        let tools = self.prompt.native_tools.as_slice();
         let request = ChatRequest {
             system: self.prompt.system(),
             messages: &[Message::User("Ready?".to_owned())],
-            form: self.prompt.decision_form(),
+            form: if tools.is_empty() {
+                ReplyForm::Grammar(&grammar)
+            } else {
+                ReplyForm::Tools(tools)
+            },
             max_tokens: 1,
         };
         self.model.chat(&request).await?.try_for_each(async |_| Ok(())).await

@@ -50,15 +50,11 @@ impl<'a> Measurer<'a> {
         let mut rivals: Vec<Alternative> = Vec::new();
         // A reason that names the tool is where the choice is made: the name then merely follows.
         let reason = &self.text[reason_start..name_start];
-        let named = tools.phrases.iter().filter_map(|(phrase, tool)| {
-            Some((reason_start + reason.rfind(phrase.as_str())?, *tool))
+        let own = tools.phrases.iter().filter(|(_, tool)| *tool == chosen);
+        let named_at = own.filter_map(|(phrase, _)| reason.find(phrase.as_str())).min();
+        let in_reason = named_at.map_or(1.0, |at| {
+            self.weigh(reason_start + at, chosen, &tools.phrases, 1.0, &mut rivals)
         });
-        let in_reason = match named.max() {
-            Some((start, tool)) if tool == chosen => {
-                self.weigh(start, chosen, &tools.phrases, 1.0, &mut rivals)
-            }
-            _ => 1.0,
-        };
         let probability = self.weigh(name_start, chosen, &tools.names, in_reason, &mut rivals);
         rivals.iter_mut().for_each(|rival| rival.probability = rounded(rival.probability));
         rivals.retain(|rival| rival.probability > 0.0);

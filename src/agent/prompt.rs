@@ -1,88 +1,137 @@
-//! Everything that is said to the model.
+//! Everything that is said to the model. The system prompt is the same for every question, so that
+//! the server's cache holds; the examples picked for a question come after it.
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
+use super::call_keys::CallKeys;
+use super::examples::{Entry, Near};
 use super::grammar::{LONGEST_TEXT, in_call_order};
-use super::{AgentSettings, Answers, PromptSettings, ToolMode, grammar};
-use crate::explain::{Augmenter, MORE_LOOKUPS};
-use crate::model::{Encoded, Message, ReplyForm, ToolDefinition};
-use crate::runs::Run;
+use super::{AgentSettings, Answers, PromptSettings, ToolMode};
+use crate::explain::{ARGUMENTS_KEY, Augmenter, MORE_LOOKUPS};
+use crate::model::{Encoded, Message, ToolDefinition};
+use crate::runs::{Run, Signal, SignalKind};
 use crate::text::shorten;
-use crate::tool::{Example, schema};
+use crate::tool::schema;
 
 /// A cautious guess, for fitting history into a context that is counted in tokens.
 const BYTES_PER_TOKEN: usize = 3;
+const LONGEST_QUOTE: usize = 400;
 
 const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before the answer";
 const CARD_RULE: &str = "In an answer, [[card:1]] shows the card of result 1.";
 
 pub struct Prompt {
+    pub words: PromptSettings,
+    pub keys: CallKeys,
+    /// The examples in the system prompt.
+    pub fixed: Vec<Entry>,
+    /// What a native turn offers. Empty in constrained mode.
+    pub native_tools: Vec<ToolDefinition>,
     system: Encoded<String>,
-    form: Form,
-    answer_request: String,
     history_bytes: usize,
-}
-
-enum Form {
-    Grammar(Encoded<Value>),
-    Tools(Vec<ToolDefinition>),
 }
 
 impl Prompt {
     pub fn new(
         tools: &Augmenter,
         words: PromptSettings,
+        fixed: Vec<Entry>,
         settings: &AgentSettings,
         context: u32,
     ) -> Self {
-        let PromptSettings { role, rules, answer_request } = words;
-        let (system, form) = match settings.tool_mode() {
-            ToolMode::Constrained => {
-                let (list, examples) = (tool_list(tools), worked_examples(tools, &answer_request));
-                let system = format!("{role}\n\n{list}\n{rules}\n{CARD_RULE}{examples}");
-                (system, Form::Grammar(grammar::of(tools, None)))
-            }
-            ToolMode::Native => {
-                let system = format!("{role}\n{rules}\n{answer_request}\n{CARD_RULE}");
-                (system, Form::Tools(native_tools(tools, settings.answers)))
-            }
-        };
-        Self {
-            system: Encoded::new(system),
-            form,
-            answer_request,
+        let is_native = settings.tool_mode() == ToolMode::Native;
+        let mut prompt = Self {
+            // A native call has the names of the tool's schema.
+            keys: if is_native { CallKeys::default() } else { words.keys.clone() },
+            native_tools: if is_native {
+                native_tools(tools, settings.answers)
+            } else {
+                Vec::new()
+            },
+            system: Encoded::new(String::new()),
             history_bytes: context as usize / 4 * BYTES_PER_TOKEN,
+            words,
+            fixed,
+        };
+        prompt.system = Encoded::new(prompt.system_text(tools, settings.answers));
+        prompt
+    }
+
+    fn system_text(&self, tools: &Augmenter, answers: Answers) -> String {
+        let PromptSettings { role, rules, native_rules, answer_request, .. } = &self.words;
+        let is_native = !self.native_tools.is_empty();
+        // A native turn that fails is asked again under the grammar, where some servers take no tools.
+        let mut text = format!("{role}\n\n{}", tool_list(tools));
+        text += &if is_native { format!("\n{native_rules}\n") } else { self.field_list(tools) };
+        text += rules;
+        if answers == Answers::Model {
+            let request = if is_native { format!("\n{answer_request}") } else { String::new() };
+            text += &format!("{request}\n{CARD_RULE}");
         }
+        if !self.fixed.is_empty() {
+            text += "\n\nExamples, with made-up data:";
+        }
+        text.extend(
+            self.fixed.iter().map(|entry| format!("\n\n{}", as_text(self.example(entry, true)))),
+        );
+        text
     }
 
     pub fn system(&self) -> &Encoded<String> {
         &self.system
     }
 
-    /// For a turn in which the model must call a tool.
-    pub fn decision_form(&self) -> ReplyForm<'_> {
-        match &self.form {
-            Form::Grammar(grammar) => ReplyForm::Grammar(grammar),
-            Form::Tools(tools) => ReplyForm::Tools(tools),
+    /// The nearest comes last, where it weighs most.
+    pub fn examples(&self, shown: &[Near]) -> Vec<Message> {
+        let is_native = !self.native_tools.is_empty();
+        // The grammar asks for the rest of the insight. Without one, the model leaves out what they do.
+        let examples = shown.iter().rev().map(|near| self.example(&near.entry, is_native));
+        if self.words.examples_as_turns && !is_native {
+            let turns =
+                |[asked, call]: [String; 2]| [Message::User(asked), Message::Assistant(call)];
+            return examples.flatten().flat_map(turns).collect();
         }
+        let text = Vec::from_iter(examples.map(as_text)).join("\n\n");
+        Vec::from_iter(
+            (!shown.is_empty()).then(|| Message::User(format!("More examples:\n\n{text}"))),
+        )
     }
 
-    /// For a turn in which it may answer, or call again.
-    pub fn open_form(&self) -> ReplyForm<'_> {
-        match &self.form {
-            Form::Grammar(_) => ReplyForm::Prose,
-            Form::Tools(tools) => ReplyForm::Tools(tools),
-        }
+    /// What is said and replied in it. Without `is_whole`, the reason is all that is shown of the insight.
+    fn example(&self, entry: &Entry, is_whole: bool) -> Vec<[String; 2]> {
+        let mut fields = entry
+            .insight
+            .iter()
+            .map(|(name, value)| (self.keys.written(name).to_owned(), value.clone()));
+        let reason = fields.next();
+        let rest = fields.filter(|(name, _)| is_whole || name == MORE_LOOKUPS);
+        let call = if self.native_tools.is_empty() {
+            let insight = reason.into_iter().chain(rest).collect();
+            in_call_order(insight, entry.tool.as_str().into(), entry.arguments.clone().into())
+                .into()
+        } else {
+            let fields: Map<_, _> =
+                reason.into_iter().chain(entry.arguments.clone()).chain(rest).collect();
+            json!({"name": entry.tool, ARGUMENTS_KEY: fields})
+        };
+        let history = entry.after.as_ref().map(|[question, answer]| earlier_turn(question, answer));
+        let asked = after_history(&history.unwrap_or_default(), &entry.question);
+        let answered = entry.then.iter().map(|[result, answer]| {
+            let result = numbered_result(1, result);
+            [after_results(&result, &entry.question, &self.words.answer_request), answer.clone()]
+        });
+        [[asked, call.to_string()]].into_iter().chain(answered).collect()
     }
 
-    /// The question, after as many of the latest turns as fit.
-    pub fn question(&self, question: &str, history: &[Run]) -> Message {
+    /// The question, after as many of the latest turns as fit. `doubts` are about a first reading of it.
+    pub fn question(&self, question: &str, history: &[Run], doubts: &[Signal]) -> Message {
         let mut room = self.history_bytes;
         let mut turns = Vec::new();
         for run in history.iter().rev() {
-            let mut turn = earlier_turn(&shorten(&run.query, 400), &shorten(&run.response, 400));
+            let answer = shorten(&run.response, self.words.earlier_answer_length);
+            let mut turn = earlier_turn(&shorten(&run.query, LONGEST_QUOTE), &answer);
             for note in run.accepted().flat_map(|decision| &decision.contextual_notes) {
                 let _ = writeln!(turn, "Your note: {}", shorten(note, LONGEST_TEXT));
             }
@@ -90,14 +139,36 @@ impl Prompt {
             room = left;
             turns.insert(0, turn);
         }
-        Message::User(after_history(&turns.concat(), question))
+        // The examples speak for themselves, but a name that was left out must be pointed at.
+        let ignored = doubts.iter().filter(|signal| signal.kind == SignalKind::Ignored);
+        let hint: String =
+            ignored.map(|it| format!("{} {}\n", self.words.second_look, it.detail)).collect();
+        Message::User(hint + &after_history(&turns.concat(), question))
     }
 
     /// The results of calls that were written as text, and what to do next.
     pub fn results(&self, results: &[String], question: &str, answer_next: bool) -> Message {
-        let request = if answer_next { &self.answer_request } else { "Reply with your next call." };
+        let request =
+            if answer_next { &self.words.answer_request } else { "Reply with your next call." };
         Message::User(after_results(&results.join("\n"), question, request))
     }
+
+    /// The model never sees the grammar, so the call's fields are spelled out.
+    fn field_list(&self, tools: &Augmenter) -> String {
+        let mut list =
+            "\nTo call a tool, reply with one JSON object. Beside tool and arguments it has:\n"
+                .to_owned();
+        for (name, field) in schema::properties(&tools.insight_schema) {
+            let meaning = field["description"].as_str().unwrap_or_default();
+            let _ = writeln!(list, "- {}{}: {meaning}", self.keys.written(name), choices(field));
+        }
+        let _ = writeln!(list, "- {MORE_LOOKUPS}?: {MORE_LOOKUPS_MEANS}.");
+        list
+    }
+}
+
+fn as_text(exchanges: Vec<[String; 2]>) -> String {
+    exchanges.concat().join("\n")
 }
 
 pub fn numbered_result(number: usize, result: &str) -> String {
@@ -105,22 +176,23 @@ pub fn numbered_result(number: usize, result: &str) -> String {
 }
 
 fn after_results(results: &str, question: &str, request: &str) -> String {
-    format!("{results}\n\nQuestion: {}\n{request}", shorten(question, 400))
+    format!("{results}\n\nQuestion: {}\n{request}", shorten(question, LONGEST_QUOTE))
 }
 
 fn earlier_turn(question: &str, answer: &str) -> String {
-    format!("Earlier question: {question}\nEarlier answer: {answer}\n")
+    let answer =
+        if answer.is_empty() { String::new() } else { format!("Earlier answer: {answer}\n") };
+    format!("Earlier question: {question}\n{answer}")
 }
 
 fn after_history(history: &str, question: &str) -> String {
     if history.is_empty() {
-        question.to_owned()
+        format!("Question: {question}")
     } else {
         format!("{history}New question: {question}")
     }
 }
 
-/// The model never sees the grammar, so the tools and the call's fields are spelled out.
 fn tool_list(tools: &Augmenter) -> String {
     let mut list = "Tools:\n".to_owned();
     for tool in tools.tools.iter().map(|tool| &tool.entry) {
@@ -132,14 +204,6 @@ fn tool_list(tools: &Augmenter) -> String {
         let _ =
             writeln!(list, "- {}({}): {}", tool.name, arguments.join(", "), tool.guide.description);
     }
-    list.push_str(
-        "\nTo call a tool, reply with one JSON object. Beside tool and arguments it has:\n",
-    );
-    for (name, field) in schema::properties(&tools.insight_schema) {
-        let meaning = field["description"].as_str().unwrap_or_default();
-        let _ = writeln!(list, "- {name}{}: {meaning}", choices(field));
-    }
-    let _ = writeln!(list, "- {MORE_LOOKUPS}: {MORE_LOOKUPS_MEANS}.");
     list
 }
 
@@ -147,41 +211,6 @@ fn choices(property: &Value) -> String {
     let names = property["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let names: Vec<_> = names.collect();
     if names.is_empty() { String::new() } else { format!(": {}", names.join("|")) }
-}
-
-/// Each tool's examples are spread evenly, so that none is favoured by coming last. They are text,
-/// not earlier turns: a small model repeats its latest turns whatever it is asked.
-fn worked_examples(tools: &Augmenter, answer_request: &str) -> String {
-    let mut examples: Vec<(f64, &str, &Example)> = Vec::new();
-    for tool in tools.tools.iter().map(|tool| &tool.entry) {
-        let count = tool.guide.examples.len() as f64;
-        let numbered = tool.guide.examples.iter().enumerate();
-        examples
-            .extend(numbered.map(|(i, example)| ((i as f64 + 0.5) / count, tool.name, example)));
-    }
-    examples.sort_by(|left, right| left.0.total_cmp(&right.0));
-    let mut text =
-        if examples.is_empty() { "" } else { "\n\nExamples, with made-up data:" }.to_owned();
-    for (_, tool, example) in examples {
-        let history =
-            example.after.as_ref().map(|[question, answer]| earlier_turn(question, answer));
-        let question = after_history(&history.unwrap_or_default(), &example.question);
-        let mut arguments = example.call.clone();
-        let more = arguments.shift_remove(MORE_LOOKUPS).unwrap_or(false.into());
-        let insight = tools.take_insight(&mut arguments);
-        let is_brief = insight.len() < schema::properties(&tools.insight_schema).count();
-        let mut call = in_call_order(insight, tool.into(), arguments.into(), more);
-        if is_brief && call[MORE_LOOKUPS] == false {
-            call.shift_remove(MORE_LOOKUPS);
-        }
-        let _ = write!(text, "\n\nUser: {question}\nYou: {}", Value::from(call));
-        if let Some([result, answer]) = &example.then {
-            let request =
-                after_results(&numbered_result(1, result), &example.question, answer_request);
-            let _ = write!(text, "\n{request}\nYou: {answer}");
-        }
-    }
-    text
 }
 
 fn native_tools(tools: &Augmenter, answers: Answers) -> Vec<ToolDefinition> {

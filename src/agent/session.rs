@@ -3,156 +3,183 @@
 use std::time::{Duration, Instant};
 
 use super::answer::Draft;
+use super::deliberation::Deliberation;
 use super::dispatch::Step;
+use super::ending::{Ending, Stop, model_limit, out_of_tokens, timed_out, unusable};
+use super::reply::Reply;
 use super::{Agent, Answers, Event, Observer};
-use crate::model::{Message, ModelError, ReplyForm};
-use crate::runs::{Failure, FailureKind, GroundingStatus, Limit, Run, RunStatus};
+use crate::explain::RawCall;
+use crate::model::{Message, ReplyForm};
+use crate::runs::{GroundingStatus, Limit, Run, RunStatus};
 use crate::tool::ToolOutput;
 
 const CALL_A_TOOL: &str =
     "You called no tool. Call the tool that answers the question, or decline it with that tool.";
-/// How long the last words may wait for a reader that has stalled.
-const LAST_WORDS_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Session<'a> {
     pub agent: &'a Agent,
     pub run: &'a mut Run,
-    history: &'a [Run],
     observer: &'a mut dyn Observer,
     started: Instant,
     pub messages: Vec<Message>,
+    /// How many of them, at the start, are examples.
+    pub example_messages: usize,
     /// What the tools returned, each with its decision's id.
     pub results: Vec<(String, ToolOutput)>,
     pub draft: Draft,
 }
 
-/// Why the loop ended without the model's own answer.
-pub enum Stop {
-    /// Nothing went wrong: the tools' sentences are the answer.
-    ToolsAnswer,
-    /// The results so far are the answer. With none, the run fails.
-    Limit(Limit, Failure),
-    Failed(Failure),
+/// What the model is asked for next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Next {
+    Call,
+    /// A call under the grammar, whatever the tool mode.
+    CallAgain,
+    CallOrAnswer,
+    Answer,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
-        agent: &'a Agent,
-        run: &'a mut Run,
-        history: &'a [Run],
-        observer: &'a mut dyn Observer,
-    ) -> Self {
+    pub fn new(agent: &'a Agent, run: &'a mut Run, observer: &'a mut dyn Observer) -> Self {
         if !agent.settings.check_answers {
             run.grounding.status = GroundingStatus::Unchecked;
         }
-        let messages = vec![agent.prompt.question(&run.query, history)];
         // The run may have waited in a queue, and that time counts.
         let waited = (chrono::Utc::now() - run.started_at).to_std().unwrap_or_default();
         let started = Instant::now().checked_sub(waited).unwrap_or_else(Instant::now);
+        let (messages, results) = (Vec::new(), Vec::new());
         Self {
             agent,
             run,
-            history,
             observer,
             started,
             messages,
-            results: Vec::new(),
+            example_messages: 0,
+            results,
             draft: Draft::default(),
         }
     }
 
-    pub async fn run(mut self, cancelled: impl Future<Output = ()>) {
+    pub async fn run(mut self, history: &'a [Run], cancelled: impl Future<Output = ()>) {
         let seconds = self.agent.settings.timeout_seconds;
         let deadline = self.started + Duration::from_secs(seconds.into());
+        // It outlives the conversation, since a run that meets a limit still says what it doubts.
+        let mut deliberation = None;
+        let conversation = async {
+            let begun = Deliberation::begin(self.agent, &self.run.query, history).await;
+            self.converse(deliberation.insert(begun)).await
+        };
         let ending = tokio::select! {
             biased;
             () = cancelled => None,
             () = tokio::time::sleep_until(deadline.into()) => Some(Err(timed_out(seconds))),
-            ending = self.converse() => Some(ending),
+            ending = conversation => Some(ending),
         };
         self.run.status = match ending {
             None => RunStatus::Cancelled,
-            Some(Ok(())) => RunStatus::Completed,
-            Some(Err(stop)) => self.end_early(stop).await,
+            Some(ending) => self.end(ending, deliberation.as_ref()).await,
         };
         self.run.duration_ms = self.elapsed_ms();
     }
 
-    async fn converse(&mut self) -> Result<(), Stop> {
-        let Agent { prompt, settings, .. } = self.agent;
-        let narrowed = self.agent.narrowed_grammar(&self.run.query, self.history).await;
-        let mut form = narrowed.as_deref().map_or(prompt.decision_form(), ReplyForm::Grammar);
-        let (mut retries, mut repeats) = (0, 0);
+    /// Starts the messages afresh, with the examples that are now to be shown.
+    pub(super) fn put_question(&mut self, deliberation: &Deliberation<'_>) {
+        let prompt = &self.agent.prompt;
+        let doubts = deliberation.set_aside.as_ref().map_or(&[][..], |call| &call.signals);
+        let question = prompt.question(&self.run.query, deliberation.conversation.history, doubts);
+        self.messages = prompt.examples(&deliberation.shown);
+        self.example_messages = self.messages.len();
+        self.messages.push(question);
+    }
+
+    async fn converse(&mut self, deliberation: &mut Deliberation<'_>) -> Result<Ending, Stop> {
+        let settings = &self.agent.settings;
+        self.put_question(deliberation);
+        let (mut next, mut retries, mut repeats) = (Next::Call, 0, 0);
+        // The reply that was set aside, which stands if thinking again brings nothing usable.
+        let mut first_thought = None;
         for _ in 0..settings.max_steps {
             if self.tokens_left() == 0 {
                 return Err(out_of_tokens());
             }
-            let under_grammar = matches!(form, ReplyForm::Grammar(_));
-            let may_answer =
-                !self.results.is_empty() && !under_grammar && settings.answers == Answers::Model;
-            let mut reply = self.take_turn(form, may_answer).await?;
-            let calls = reply.calls(under_grammar);
-
+            let (mut reply, calls) = self.ask_for(next, deliberation).await?;
             if calls.is_empty() && !self.results.is_empty() {
                 let answered = settings.answers == Answers::Model
                     && self.finish_draft(reply.take_rest()).await;
                 return match (reply.out_of_tokens, answered) {
                     (true, _) => Err(out_of_tokens()),
-                    (false, true) => Ok(()),
-                    (false, false) => Err(Stop::ToolsAnswer),
+                    (false, true) => Ok(Ending::ModelAnswered),
+                    (false, false) => Ok(Ending::ToolsAnswer),
                 };
             }
-            let step = if calls.is_empty() {
-                self.messages.extend(
-                    (!reply.text().is_empty()).then(|| Message::Assistant(reply.text().to_owned())),
-                );
-                self.messages.push(Message::User(CALL_A_TOOL.to_owned()));
-                Step::Rejected("It called no tool.".to_owned())
+            let calls = if calls.is_empty() {
+                vec![RawCall::unreadable(reply.text(), CALL_A_TOOL)]
             } else {
-                self.dispatch(&reply, calls).await?
+                calls
             };
-            form = match step {
-                Step::Rejected(fault) if retries == settings.max_retries => {
+            let mut step = self.dispatch(deliberation, &reply, calls.clone()).await?;
+            if let Some((reply, calls)) = first_thought.take()
+                && self.results.is_empty()
+            {
+                self.put_question(deliberation);
+                step = self.dispatch(deliberation, &reply, calls).await?;
+            }
+            next = match step {
+                Step::Doubted => {
+                    first_thought = Some((reply, calls));
+                    self.put_question(deliberation);
+                    Next::CallAgain
+                }
+                Step::Unsupported(_)
+                    if retries == settings.max_retries && self.results.is_empty() =>
+                {
+                    return Ok(Ending::NotUnderstood);
+                }
+                Step::Rejected(fault) | Step::Unsupported(fault)
+                    if retries == settings.max_retries =>
+                {
                     return Err(unusable(&fault));
                 }
-                Step::Rejected(_) => {
+                Step::Rejected(_) | Step::Unsupported(_) => {
                     retries += 1;
-                    prompt.decision_form()
+                    Next::CallAgain
                 }
                 Step::Repeated if repeats > 0 || settings.answers == Answers::Direct => {
                     return Err(model_limit(Limit::RepeatedCall, "The model repeated its call."));
                 }
                 Step::Repeated => {
                     repeats += 1;
-                    ReplyForm::Prose
+                    Next::Answer
                 }
-                Step::WantsMore => prompt.decision_form(),
-                Step::Done if settings.answers == Answers::Model => prompt.open_form(),
-                Step::Done | Step::Declined => return Err(Stop::ToolsAnswer),
+                Step::WantsMore => Next::Call,
+                Step::Done if settings.answers == Answers::Model => Next::CallOrAnswer,
+                Step::Done | Step::Declined => return Ok(Ending::ToolsAnswer),
             };
         }
         Err(model_limit(Limit::Steps, "The model gave no usable reply within agent.max_steps."))
     }
 
-    async fn end_early(&mut self, stop: Stop) -> RunStatus {
-        let limit = match stop {
-            Stop::ToolsAnswer => None,
-            Stop::Limit(limit, failure) if !self.results.is_empty() => {
-                tracing::warn!(
-                    "Answering from the results so far: {}",
-                    crate::text::printable(&failure.detail)
-                );
-                Some(limit)
-            }
-            Stop::Limit(_, failure) | Stop::Failed(failure) => {
-                self.run.error = Some(failure);
-                return RunStatus::Failed;
-            }
+    /// One reply, and its calls under their own field names.
+    pub(super) async fn ask_for(
+        &mut self,
+        next: Next,
+        deliberation: &Deliberation<'_>,
+    ) -> Result<(Reply, Vec<RawCall>), Stop> {
+        let Agent { prompt, settings, .. } = self.agent;
+        let (tools, has_results) = (prompt.native_tools.as_slice(), !self.results.is_empty());
+        let under_grammar = next == Next::CallAgain || next == Next::Call && tools.is_empty();
+        let grammar = under_grammar.then(|| deliberation.grammar(has_results, next == Next::Call));
+        let form = match &grammar {
+            Some(grammar) if tools.is_empty() => ReplyForm::Grammar(grammar),
+            Some(grammar) => ReplyForm::GrammarAfterTools(grammar, tools),
+            None if tools.is_empty() || next == Next::Answer => ReplyForm::Prose,
+            None => ReplyForm::Tools(tools),
         };
-        match tokio::time::timeout(LAST_WORDS_TIMEOUT, self.answer_from_results(limit)).await {
-            Ok(()) => RunStatus::Completed,
-            Err(_) => RunStatus::Cancelled,
-        }
+        let may_answer = has_results && !under_grammar && settings.answers == Answers::Model;
+        let reply = self.take_turn(form, may_answer).await?;
+        let mut calls = reply.calls(under_grammar);
+        calls.iter_mut().for_each(|call| prompt.keys.restore(&mut call.fields));
+        Ok((reply, calls))
     }
 
     pub(super) async fn notify(&mut self, event: Event) {
@@ -173,41 +200,4 @@ impl<'a> Session<'a> {
     pub(super) fn ms_since(&self, start_ms: f64) -> f64 {
         ((self.started.elapsed().as_secs_f64() * 1e3 - start_ms) * 100.0).round().abs() / 100.0
     }
-}
-
-impl From<ModelError> for Stop {
-    fn from(error: ModelError) -> Self {
-        let (limit, kind) = match error {
-            ModelError::Unavailable(_) => (Limit::ModelFailure, FailureKind::Unavailable),
-            ModelError::ContextFull => (Limit::Context, FailureKind::TooLong),
-            ModelError::Failed(_) | ModelError::UnreadableCall(_) => {
-                (Limit::ModelFailure, FailureKind::ModelFailed)
-            }
-        };
-        Self::Limit(limit, Failure { kind, detail: error.to_string() })
-    }
-}
-
-fn model_limit(limit: Limit, detail: &str) -> Stop {
-    Stop::Limit(limit, Failure { kind: FailureKind::ModelFailed, detail: detail.to_owned() })
-}
-
-fn unusable(fault: &str) -> Stop {
-    let remedy = "Reword the question, use --tool-mode constrained, or try a larger model.";
-    model_limit(
-        Limit::Retries,
-        &format!("The model never gave a usable, explained call. {fault} {remedy}"),
-    )
-}
-
-fn out_of_tokens() -> Stop {
-    let remedy = "Raise agent.max_reply_tokens and agent.max_run_tokens.";
-    model_limit(Limit::Tokens, &format!("The model ran out of tokens. {remedy}"))
-}
-
-fn timed_out(seconds: u32) -> Stop {
-    let detail = format!(
-        "The run passed its deadline of {seconds} s. Use a smaller model, or raise agent.timeout_seconds."
-    );
-    Stop::Limit(Limit::Time, Failure { kind: FailureKind::TimedOut, detail })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::call_keys::CallKeys;
 use crate::tool::Example;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -13,6 +14,7 @@ pub struct AgentSettings {
     pub tool_mode: Option<ToolMode>,
     pub answers: Answers,
     pub narrow_arguments: bool,
+    pub check_arguments: bool,
     pub check_answers: bool,
     pub max_steps: usize,
     pub max_retries: usize,
@@ -52,7 +54,24 @@ pub enum Answers {
 pub struct PromptSettings {
     pub role: String,
     pub rules: String,
+    pub native_rules: String,
     pub answer_request: String,
+    pub second_look: String,
+    pub marked_reason: String,
+    pub reason_pattern: Option<String>,
+    pub examples_as_turns: bool,
+    pub earlier_answer_length: usize,
+    #[serde(default)]
+    pub keys: CallKeys,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExampleSettings {
+    /// The questions of the examples that are in the system prompt.
+    pub fixed: Vec<String>,
+    pub shown: usize,
+    pub shown_in_doubt: usize,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -65,5 +84,6 @@ pub struct DeclineSettings {
     pub reply: String,
     /// The reply for each cause.
     pub causes: BTreeMap<String, String>,
+    #[serde(default)]
     pub examples: Vec<Example>,
 }

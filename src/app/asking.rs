@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures_util::FutureExt;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::Instrument;
@@ -73,15 +73,20 @@ impl App {
         self.start(question, true).await
     }
 
+    /// A place with the model or in its queue.
+    pub(super) fn admit(&self) -> Result<OwnedSemaphorePermit, AskError> {
+        Arc::clone(&self.admissions).try_acquire_owned().map_err(|_| {
+            self.telemetry.metrics.count_queue_refusal();
+            AskError::QueueFull
+        })
+    }
+
     async fn start(
         self: &Arc<Self>,
         question: Question,
         streaming: bool,
     ) -> Result<RunHandle, AskError> {
-        let Ok(admission) = Arc::clone(&self.admissions).try_acquire_owned() else {
-            self.telemetry.metrics.count_queue_refusal();
-            return Err(AskError::QueueFull);
-        };
+        let admission = self.admit()?;
         let Question { text, thread_id, replay_of } = question;
         let mut run = Run::begin(text, thread_id.clone());
         run.model.clone_from(&self.config.model.name);
@@ -138,6 +143,7 @@ impl App {
         let _slot = cancel
             .run_until_cancelled(tokio::time::timeout(patience, self.model_slots.acquire()))
             .await;
+        cancel.run_until_cancelled(self.learn()).await;
         self.agent.answer(run, history, recorder, cancel.cancelled()).await;
         if run.status == RunStatus::Cancelled && self.stopping.is_cancelled() {
             let detail = "The service stopped before the answer was ready. Ask again.".to_owned();

@@ -1,8 +1,10 @@
 //! The only place where the concrete parts are wired together.
 
 mod asking;
+mod probing;
 mod question;
 mod readiness;
+mod teaching;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -14,10 +16,12 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use asking::{AskError, RunHandle};
+pub use probing::ProbeError;
 pub use question::{Question, QuestionError};
+pub use teaching::MarkError;
 
-use crate::agent::{Agent, AgentParts};
-use crate::config::Config;
+use crate::agent::{Agent, AgentParts, ArgumentKinds, ExampleSettings};
+use crate::config::{self, Config};
 use crate::db::Database;
 use crate::explain::{Insight, SetupError, StatedReason};
 use crate::import::Importer;
@@ -44,6 +48,7 @@ pub struct App {
     admissions: Arc<Semaphore>,
     model_slots: Semaphore,
     warming_up: AtomicBool,
+    learning: teaching::Learning,
 }
 
 impl App {
@@ -72,6 +77,7 @@ impl App {
             model_slots: Semaphore::new(slots),
             tasks: TaskTracker::new(),
             warming_up: AtomicBool::new(false),
+            learning: teaching::Learning::default(),
             config,
             inventory,
             runs,
@@ -92,6 +98,11 @@ fn agent_parts(
         context_size: config.model.context_size,
         settings: config.agent,
         prompt: config.prompt,
+        examples: config.examples,
+        built_in_examples: config::EXAMPLES,
+        doubt: config.doubt,
+        kinds: config.argument_kinds,
+        language: config.language,
         decline: config.decline,
         grounding: config.grounding,
         lexicon,
@@ -103,7 +114,12 @@ fn setup(config: &Config, agent: &Agent) -> Value {
     json!({
         "version": env!("CARGO_PKG_VERSION"),
         "model": config.model,
+        "profile": config.profile,
         "agent": config.agent,
+        "examples": config.examples,
+        "doubt": config.doubt,
+        "language": config.language,
+        "argumentKinds": config.argument_kinds,
         "inventory": config.inventory,
         "prompt": config.prompt,
         "grounding": config.grounding,
@@ -130,8 +146,12 @@ impl Agent {
         config.decline.description = "For a question that no other tool can answer.".to_owned();
         config.decline.reply = "I cannot answer that with the tools that I have.".to_owned();
         config.decline.causes.clear();
-        config.decline.examples.clear();
         config.grounding = config.grounding.without_domain();
-        Self::new::<I>(agent_parts(config, None)?, toolbox)
+        config.argument_kinds = ArgumentKinds::default();
+        config.doubt.signals = false;
+        // A guide's examples are few, and may be for a later call, so the model sees all of them.
+        let fixed = toolbox.example_questions();
+        config.examples = ExampleSettings { fixed, shown: 0, shown_in_doubt: 0 };
+        Self::new::<I>(AgentParts { built_in_examples: "", ..agent_parts(config, None)? }, toolbox)
     }
 }

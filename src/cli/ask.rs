@@ -57,7 +57,7 @@ fn print(event: &Event) -> std::io::Result<()> {
         }
         Event::Settled(decision) => writeln!(out, "{}", show::outcome(decision))?,
         Event::Text(text) => write!(out, "{}", printable_lines(text))?,
-        Event::Thinking(_) | Event::CardPlaced(_) => {}
+        Event::Thinking(_) | Event::CardPlaced(_) | Event::Doubted(_) => {}
     }
     out.flush()
 }

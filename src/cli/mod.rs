@@ -4,6 +4,7 @@ mod ask;
 mod doctor;
 mod eval;
 mod import;
+mod probe;
 mod replay;
 mod runs;
 mod serve;
@@ -41,6 +42,8 @@ enum Command {
     Runs(runs::RunsArgs),
     /// Asks a stored question again, and shows what changed
     Replay(replay::ReplayArgs),
+    /// Tests a stated reason: asks again with each part of the question left out
+    Probe(probe::ProbeArgs),
     /// Scores the model on a suite of questions
     Eval(eval::EvalArgs),
     /// Checks the model server, the model and the database
@@ -91,6 +94,7 @@ async fn run(command: Command, config: Config) -> Result<(), AnyError> {
         Command::Import(args) => import::run(&App::open(config).await?.importer, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
         Command::Replay(args) => replay::run(App::open(config).await?, args).await,
+        Command::Probe(args) => probe::run(&*App::open(config).await?, args).await,
         Command::Eval(args) => eval::run(config, args).await,
         Command::Doctor => doctor::run(config).await,
     }

@@ -25,6 +25,8 @@ pub fn insight(decision: &Decision) -> String {
         text += &field("Confidence", &format!("stated {stated}{}", measured.unwrap_or_default()));
     }
     text.extend(decision.contextual_notes.iter().map(|note| field("Note", note)));
+    text.extend(decision.examples_shown.iter().map(|it| field("Example shown", &it.question)));
+    text.extend(decision.signals.iter().map(|signal| field("Doubted", &signal.detail)));
     text.extend(decision.repairs.iter().map(|repair| field("Repaired", repair)));
     text.extend(decision.unsupported_in_reason.iter().map(|claim| field("Not looked up", claim)));
     text

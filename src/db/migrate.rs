@@ -5,10 +5,11 @@ use sqlx::AssertSqlSafe;
 use super::{Database, DbError, Dialect};
 
 /// A released migration never changes: add another.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("migrations/1_runs.sql"),
     include_str!("migrations/2_inventory.sql"),
     include_str!("migrations/3_run_search.sql"),
+    include_str!("migrations/4_lessons.sql"),
 ];
 /// What follows this line of a script is not run on PostgreSQL.
 const SQLITE_ONLY: &str = "-- SQLite only.";

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::judge::CaseResult;
 use super::marked::{recent_runs, with_feedback};
-use super::origin;
 use super::phrase::Fact;
 use super::suite::Case;
 use crate::app::App;
@@ -30,7 +29,7 @@ pub async fn export_marked_runs(app: &App) -> Result<String, DbError> {
     let runs = recent_runs(&app.runs, Some(true)).await?;
     let (mut text, mut seen) = (HEADING.to_owned(), HashSet::new());
     for (run, feedback) in with_feedback(&runs) {
-        let Run { thread_id, id, .. } = origin(run, app).await?;
+        let Run { thread_id, id, .. } = app.origin(run).await?;
         let history = app.runs.history(&thread_id, &id, app.config.agent.history_turns).await?;
         let earlier: Vec<_> = history.into_iter().map(|run| run.query).collect();
         if seen.insert((earlier.clone(), &run.query)) {

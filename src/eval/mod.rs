@@ -29,8 +29,6 @@ pub use scores::{Scores, Share};
 pub use suite::{Catalogue, Split, Suite};
 
 use crate::app::App;
-use crate::db::DbError;
-use crate::runs::Run;
 use crate::text::shorten;
 
 /// The error lists the tools that there are.
@@ -40,13 +38,4 @@ pub fn require_tool(app: &App, name: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!("There is no tool \"{}\". The tools are {}.", shorten(name, 60), tools.join(", ")))
-}
-
-/// The run in whose thread the question was first asked: a replay has no history of its own.
-async fn origin(run: &Run, app: &App) -> Result<Run, DbError> {
-    let first = match &run.replay_of {
-        Some(id) => app.runs.get(id).await?,
-        None => None,
-    };
-    Ok(first.unwrap_or_else(|| run.clone()))
 }

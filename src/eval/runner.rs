@@ -38,9 +38,8 @@ impl Evaluation {
         }
         load_stock(&app, suite, folder.path()).await?;
 
-        let Config { tools, decline, .. } = &app.config;
-        let examples = tools.values().flat_map(|guide| &guide.examples).chain(&decline.examples);
-        let reasons = examples.filter_map(|it| it.call.get("reasoningExplanation")?.as_str());
+        let examples = app.agent.standing_examples();
+        let reasons = examples.filter_map(|it| it.insight.get("reasoningExplanation")?.as_str());
         let example_reasons = reasons.map(str::to_owned).collect();
         Ok(Self { app, example_reasons, _folder: folder })
     }

@@ -59,6 +59,10 @@ impl Augmenter {
         self.tools.iter().map(define).collect()
     }
 
+    pub fn tool(&self, name: &str) -> Option<&ToolEntry> {
+        self.tools.iter().map(|tool| &tool.entry).find(|entry| entry.name == name)
+    }
+
     pub fn tool_names(&self) -> Vec<&'static str> {
         self.tools.iter().map(|tool| tool.entry.name).collect()
     }

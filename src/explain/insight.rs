@@ -17,12 +17,12 @@ pub trait Insight: DeserializeOwned + JsonSchema + 'static {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StatedReason {
-    /// Why this tool rather than the others, in one sentence.
+    /// Which words of the question call for this tool, and which other tool they rule out.
     reasoning_explanation: String,
     /// How sure you are that this is the right tool, from 0 to 1.
     #[schemars(range(min = 0, max = 1))]
     confidence: f64,
-    /// Short notes worth remembering for later questions.
+    /// Short notes on what a follow-up question would need.
     contextual_notes: Vec<String>,
 }
 

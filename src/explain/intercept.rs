@@ -34,8 +34,8 @@ pub struct Intercepted {
     /// Still marked as rejected: only running the tool changes that.
     pub decision: Decision,
     pub wants_more: bool,
-    /// The call, ready to run, or what the model must mend.
-    pub verdict: Result<(Explanation, PreparedCall), String>,
+    /// The insight of a call that its tool would take, or what the model must mend.
+    pub verdict: Result<Explanation, String>,
 }
 
 impl Augmenter {
@@ -80,7 +80,7 @@ impl Augmenter {
         tool: &AugmentedTool,
         mut fields: Map<String, Value>,
         decision: &mut Decision,
-    ) -> Result<(Explanation, PreparedCall), String> {
+    ) -> Result<Explanation, String> {
         let faults = repair::conform(&mut fields, &tool.schema, &mut decision.repairs);
         let insight = self.take_insight(&mut fields);
         decision.arguments = fields.into();
@@ -93,7 +93,28 @@ impl Augmenter {
         if !faults.is_empty() {
             return Err(shorten(&faults.join(" "), 600).into_owned());
         }
-        Ok((explanation?, (tool.entry.prepare)(&decision.arguments)?))
+        let explanation = explanation?;
+        (tool.entry.prepare)(&decision.arguments).map(|_unstarted| explanation)
+    }
+
+    /// The call of a decision that was intercepted, ready to run. One without a reason never is.
+    pub fn prepare(&self, decision: &Decision) -> Result<PreparedCall, String> {
+        let tool = self.tool(&decision.tool).filter(|_| decision.reasoning_explanation.is_some());
+        (tool.ok_or("The call was not explained.")?.prepare)(&decision.arguments)
+    }
+
+    /// Arguments as the tool would be given them, or why it would not take them.
+    pub fn conform_arguments(
+        &self,
+        tool: &str,
+        mut arguments: Map<String, Value>,
+    ) -> Result<Map<String, Value>, String> {
+        let tool = self.tool(tool).ok_or("There is no such tool.")?;
+        let faults = repair::conform(&mut arguments, &tool.schema, &mut Vec::new());
+        if !faults.is_empty() {
+            return Err(shorten(&faults.join(" "), 600).into_owned());
+        }
+        (tool.prepare)(&arguments.clone().into()).map(|_unstarted| arguments)
     }
 }
 

@@ -37,6 +37,11 @@ pub fn insight(decision: &Decision, low_confidence: f64) {
         }
         None => {}
     }
+    if !decision.examples_shown.is_empty() {
+        let questions: Vec<_> = decision.examples_shown.iter().map(|it| &*it.question).collect();
+        info!(target: LINES, "Examples shown: {}", printable(&questions.join(" | ")));
+    }
+    signals(decision);
     for repair in &decision.repairs {
         info!(target: LINES, "Repaired: {}", printable(repair));
     }
@@ -44,6 +49,12 @@ pub fn insight(decision: &Decision, low_confidence: f64) {
         warn!(target: LINES, "The stated reason asserts, before any look-up: {}", printable(claim));
     }
     info!(target: LINES, "Arguments: {}", printable(&decision.arguments.to_string()));
+}
+
+fn signals(decision: &Decision) {
+    for signal in &decision.signals {
+        warn!(target: LINES, "Sign of a misreading: {}", printable(&signal.detail));
+    }
 }
 
 /// As in "0.63 (runners-up: listProducts 0.30)".
@@ -58,6 +69,9 @@ pub fn probabilities(measured: f64, decision: &Decision) -> String {
 
 pub fn outcome(decision: &Decision, low_confidence: f64) {
     let error = printable(decision.error.as_deref().unwrap_or_default());
+    if decision.outcome == Outcome::Rejected {
+        signals(decision);
+    }
     match decision.outcome {
         Outcome::Ok => info!(target: LINES, "Outcome: ok in {} ms", decision.duration_ms),
         Outcome::Error => info!(target: LINES, "Outcome: error: {error}"),
@@ -83,6 +97,9 @@ pub fn ending(run: &Run) {
     if run.grounding.status == GroundingStatus::Replaced {
         let claims: Vec<_> = run.grounding.unsupported.iter().map(|c| c.text.as_str()).collect();
         warn!("Answer replaced; no result supports: {}", printable(&claims.join("; ")));
+    }
+    if let Some(doubt) = &run.doubt {
+        warn!("Doubt: {}", printable(&doubt.message));
     }
     match (run.answer(), &run.error) {
         (Ok(answer), _) => info!("Answer: {}", printable(answer)),

@@ -77,7 +77,10 @@ async fn the_tool_gets_its_arguments_without_the_insight() {
     let call = call_with("itemId", json!("0017"));
     assert_eq!(call.decision.arguments, json!({"itemId": "0017"}));
     assert!(call.decision.repairs.is_empty());
-    assert_eq!(call.verdict.unwrap().1.await.unwrap().data, json!(["0017", null]));
+    assert_eq!(
+        augmenter().prepare(&call.decision).unwrap().await.unwrap().data,
+        json!(["0017", null])
+    );
 }
 
 #[test]

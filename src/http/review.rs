@@ -1,4 +1,4 @@
-//! Reviewing stored runs: replaying them, marking them, and what the marks add up to.
+//! Reviewing stored runs: replaying, probing and marking them, and what the marks add up to.
 
 use std::sync::Arc;
 
@@ -6,12 +6,13 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 use super::problem::Problem;
 use super::{body, query, runs};
-use crate::app::App;
+use crate::agent::Probe;
+use crate::app::{App, MarkError, ProbeError};
 use crate::eval::{Quality, Replay, export_marked_runs, require_tool};
 use crate::runs::{Feedback, Run};
 
@@ -47,8 +48,32 @@ pub async fn feedback(
         let detail = format!("The comment is over {LONGEST_COMMENT} characters. Shorten it.");
         return Err(Problem::bad_request(detail));
     }
-    app.runs.save_feedback(&run.id, &feedback).await?;
+    app.mark(&run, &feedback).await.map_err(|error| match error {
+        MarkError::Unfit(detail) => Problem::bad_request(detail),
+        MarkError::Database(error) => error.into(),
+    })?;
     Ok(Json(Run { feedback: Some(feedback), ..run }))
+}
+
+pub async fn unmark(
+    State(app): State<Arc<App>>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Json<Run>, Problem> {
+    let run = runs::find(&app, &id?.0).await?;
+    app.runs.remove_feedback(&run.id).await?;
+    Ok(Json(Run { feedback: None, ..run }))
+}
+
+pub async fn probe(
+    State(app): State<Arc<App>>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Json<Probe>, Problem> {
+    let run = runs::find(&app, &id?.0).await?;
+    app.probe(&run).await.map(Json).map_err(|error| match error {
+        ProbeError::NoDecision => Problem::new(StatusCode::CONFLICT, error),
+        ProbeError::NotAsked(error) => error.into(),
+        ProbeError::Failed(failure) => Problem::new(query::status_of(failure.kind), failure.detail),
+    })
 }
 
 pub async fn quality(State(app): State<Arc<App>>) -> Result<Json<Quality>, Problem> {

@@ -1,6 +1,7 @@
 //! The forms in which names and codes are compared.
 
-use crate::text;
+pub use crate::text::words_and_digits as words;
+use crate::text::{self, runs};
 
 /// Keeps an index entry within what PostgreSQL allows.
 const LONGEST_CODE: usize = 100;
@@ -21,30 +22,6 @@ pub fn code(sku: &str) -> String {
 pub fn barcode(barcode: &str) -> String {
     let digits = if barcode.len() >= 8 { barcode.trim_start_matches('0') } else { barcode };
     digits.to_lowercase()
-}
-
-/// Like [`text::words`], but "500ml" meets "500 ml".
-pub fn words(name: &str) -> Vec<String> {
-    let mut split = Vec::new();
-    for word in text::words(name) {
-        if runs(&word).nth(1).is_none() {
-            split.push(word);
-        } else {
-            split.extend(runs(&word).map(text::stem));
-        }
-    }
-    split
-}
-
-/// Cuts a text wherever digits start or stop.
-fn runs(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let digits = rest.chars().next()?.is_ascii_digit();
-        let end = rest.find(|c: char| c.is_ascii_digit() != digits).unwrap_or(rest.len());
-        let (run, tail) = rest.split_at(end);
-        rest = tail;
-        Some(run)
-    })
 }
 
 /// Text on one line with single spaces, or `None` if that leaves nothing.

@@ -1,6 +1,7 @@
 //! The stored record of every question.
 
 mod doubt;
+mod feedback;
 mod lease;
 mod record;
 mod retention;
@@ -10,5 +11,6 @@ mod tests;
 mod writer;
 
 pub use doubt::*;
+pub use feedback::LessonsVersion;
 pub use record::*;
 pub use store::{RunFilter, RunPage, RunStore};

@@ -140,6 +140,9 @@ pub struct Decision {
     /// The examples that were picked for the question, nearest first.
     #[serde(default)]
     pub examples_shown: Vec<ShownExample>,
+    /// The share of the nearest examples, weighed by similarity, that were read the same way.
+    #[serde(default)]
+    pub example_agreement: Option<f64>,
     /// Signs that the call misreads the question.
     #[serde(default)]
     pub signals: Vec<Signal>,
@@ -280,8 +283,8 @@ pub struct Turn {
 pub struct Feedback {
     pub correct: bool,
     pub expected_tool: Option<String>,
-    /// The arguments that the expected tool should have been given.
-    #[serde(default)]
+    /// The arguments that the tool should have been given. With them, the run becomes an example.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected_arguments: Option<Map<String, Value>>,
     pub comment: Option<String>,
 }

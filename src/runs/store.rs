@@ -9,7 +9,7 @@ use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
 use super::writer::{Writer, search_key};
-use super::{Feedback, Run, RunStatus, lease, new_id, retention};
+use super::{Run, RunStatus, lease, new_id, retention};
 use crate::db::{self, Database, DbError};
 
 const DEFAULT_PAGE: u32 = 50;
@@ -29,7 +29,7 @@ type Row = (String, String, String);
 
 #[derive(Clone)]
 pub struct RunStore {
-    database: Database,
+    pub(super) database: Database,
     writer: Writer,
     health: lease::Health,
 }
@@ -100,14 +100,6 @@ impl RunStore {
             .execute(self.database.writer())
             .await?;
         Ok(())
-    }
-
-    /// Replaces a run's feedback. False where there is no such run.
-    pub async fn save_feedback(&self, id: &str, feedback: &Feedback) -> Result<bool, DbError> {
-        let sql = "INSERT INTO feedback (run_id, record) SELECT id, $2 FROM runs WHERE id = $1
-                   ON CONFLICT (run_id) DO UPDATE SET record = excluded.record";
-        let query = sqlx::query(sql).bind(search_key(id)).bind(serde_json::to_string(feedback)?);
-        Ok(query.execute(self.database.writer()).await?.rows_affected() > 0)
     }
 
     /// One run, with its setup.

@@ -45,8 +45,8 @@ async fn filters_find_their_runs_newest_first() {
         expected_arguments: None,
         comment: Some("\0".into()),
     };
-    assert!(store.save_feedback(&first, &feedback).await.unwrap());
-    assert!(!store.save_feedback("missing", &feedback).await.unwrap());
+    assert!(store.save_feedback(&first, &feedback, None).await.unwrap());
+    assert!(!store.save_feedback("missing", &feedback, None).await.unwrap());
 
     assert_eq!(found(&store, json!({})).await, ["down", "nul\0", "Café 100%"]);
     for filter in [
@@ -106,7 +106,7 @@ async fn retention_deletes_older_runs_with_their_feedback_and_no_others() {
         let at = (cutoff.timestamp() + seconds) as u64;
         let id = uuid::Uuid::new_v7(uuid::Timestamp::from_unix(uuid::NoContext, at, 0));
         let id = save(&store, query, |run| run.id = id.to_string()).await;
-        store.save_feedback(&id, &feedback).await.unwrap();
+        store.save_feedback(&id, &feedback, None).await.unwrap();
     }
     assert_eq!(retention::delete_before(&scratch.database, cutoff).await.unwrap(), 1);
     assert_eq!(found(&store, serde_json::json!({"marked": true})).await, ["kept"]);

@@ -1,17 +1,19 @@
 //! What a tool is, whatever its domain.
 
 mod facts;
+mod lexicon;
 mod output;
 pub(crate) mod schema;
 mod toolbox;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use facts::{Fact, FactValue, LEADER, RANK, Subject};
+pub(crate) use lexicon::{Certainty, Lexicon, Name, NameKind, Named, Places, Usage, Word};
+pub(crate) use output::Unsettled;
 pub use output::{ToolError, ToolOutput};
 pub use toolbox::Toolbox;
 pub(crate) use toolbox::{PreparedCall, ToolEntry};
@@ -35,6 +37,10 @@ pub struct ToolGuide {
     /// What the examples' reasons call the tool. Its confidence is measured there too.
     #[serde(default)]
     pub(crate) called: Vec<String>,
+    /// The call as a question, which tells people how theirs was read. `{argument}` is its value,
+    /// and a part in square brackets is left out where an argument in it is missing.
+    #[serde(default)]
+    pub(crate) reading: Option<String>,
     #[serde(default)]
     pub(crate) examples: Vec<Example>,
 }
@@ -71,23 +77,4 @@ pub(crate) struct Example {
     /// The tool's result and the answer written from it, where the example shows that step too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub then: Option<[String; 2]>,
-}
-
-/// The words that a domain's things are named with, so that a name nobody looked up is noticed.
-#[async_trait]
-pub(crate) trait Lexicon: Send + Sync {
-    /// Those of `words` (as `text::words` gives them) that occur in some thing's name.
-    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError>;
-
-    /// For each argument that takes one of a known set of names, those that these questions mention.
-    async fn mentions(&self, question: &str, earlier: &str) -> Result<Vec<Mention>, ToolError>;
-}
-
-/// The values that a question leaves for an optional argument.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Mention {
-    pub argument: &'static str,
-    pub values: Vec<String>,
-    /// The question spells one out, so the model may not pass the argument over.
-    pub is_certain: bool,
 }

@@ -12,6 +12,23 @@ pub struct ToolOutput {
     pub(crate) sentence: String,
     pub(crate) card: Option<Value>,
     pub(crate) subjects: Vec<Subject>,
+    pub(crate) unsettled: Vec<Unsettled>,
+}
+
+/// What a result leaves for the asker to settle.
+#[derive(Debug, Clone)]
+pub(crate) enum Unsettled {
+    /// A name could mean any of the candidates, each of which would do in its place.
+    Choice {
+        name: String,
+        question: String,
+        candidates: Vec<String>,
+    },
+    NotFound {
+        name: String,
+    },
+    /// Part of the question is unanswered, for this reason.
+    Unanswered(String),
 }
 
 impl ToolOutput {
@@ -22,11 +39,17 @@ impl ToolOutput {
             sentence: sentence.into(),
             card: None,
             subjects: Vec::new(),
+            unsettled: Vec::new(),
         }
     }
 
     pub(crate) fn with_card(mut self, card: impl Serialize) -> Self {
         self.card = serde_json::to_value(card).ok();
+        self
+    }
+
+    pub(crate) fn leaving(mut self, unsettled: impl IntoIterator<Item = Unsettled>) -> Self {
+        self.unsettled.extend(unsettled);
         self
     }
 

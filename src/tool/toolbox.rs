@@ -25,10 +25,25 @@ pub(crate) struct ToolEntry {
     pub prepare: Box<Prepare>,
 }
 
+impl ToolEntry {
+    /// What a reason calls it.
+    pub fn called(&self) -> &str {
+        self.guide.called.first().map_or(self.name, String::as_str)
+    }
+}
+
 impl Toolbox {
     /// An empty toolbox.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Each tool's in turn, so that no tool is favoured by coming last.
+    pub(crate) fn example_questions(&self) -> Vec<String> {
+        let guides = self.entries.iter().map(|entry| &entry.guide);
+        let mut numbered: Vec<_> = guides.flat_map(|it| it.examples.iter().enumerate()).collect();
+        numbered.sort_by_key(|(number, _)| *number);
+        numbered.into_iter().map(|(_, example)| example.question.clone()).collect()
     }
 
     /// Adds a tool. The model sees tools in the order that they were added.

@@ -4,16 +4,15 @@ mod cues;
 mod dates;
 mod evidence;
 mod judge;
-mod numbers;
 mod reading;
 #[cfg(test)]
 mod tests;
 mod ties;
-mod tokens;
 mod vocabulary;
 
 pub use vocabulary::{GroundingSettings, Vocabulary};
 
+use super::{numbers, tokens};
 use crate::runs::{ClaimKind, Unsupported};
 use crate::tool::{LEADER, Lexicon, RANK, ToolOutput};
 use evidence::Evidence;
@@ -93,18 +92,6 @@ impl Checker {
         }
         None
     }
-}
-
-/// In digits or in words, and not as part of a code.
-pub fn has_number(text: &str) -> bool {
-    let tokens = tokens::tokenize(text);
-    // "20kg", "x20", "top-5" and "20-25" hold one; "PRD002" and "LT-310" do not.
-    let with_unit = |key: &str| {
-        let first = key.trim_start_matches("top-").split('-').next().unwrap_or_default();
-        let digits = first.trim_start_matches('x').trim_end_matches(char::is_alphabetic);
-        !numbers::in_digits(digits).is_empty() || ["couple", "pair"].contains(&key)
-    };
-    (0..tokens.len()).any(|at| numbers::read(&tokens, at).is_some() || with_unit(&tokens[at].key))
 }
 
 /// The figures and statuses that a reason states as fact, which nothing can support before a look-up.

@@ -1,6 +1,6 @@
 use super::*;
 use crate::config::Config;
-use crate::tool::{FactValue, Subject};
+use crate::tool::{FactValue, Named, Subject, ToolError, Word};
 
 fn vocabulary() -> Vocabulary {
     Vocabulary::new(&Config::built_in().unwrap().grounding)
@@ -36,12 +36,12 @@ impl Lexicon for Catalogue {
             .collect())
     }
 
-    async fn mentions(
-        &self,
-        _: &str,
-        _: &str,
-    ) -> Result<Vec<crate::tool::Mention>, crate::tool::ToolError> {
-        Ok(Vec::new())
+    async fn read(&self, _: &[Word], _: &str) -> Result<Named, ToolError> {
+        Ok(Named::default())
+    }
+
+    async fn finds_the_same(&self, _: &str, _: &[String]) -> Result<bool, ToolError> {
+        Ok(false)
     }
 }
 
@@ -235,20 +235,4 @@ async fn a_ranking_is_told_from_its_top() {
         ("We have the most of the Wireless Mouse, with 4 left.", "Wireless Mouse"),
     ];
     assert_cases("Most stock first", entries, &cases).await;
-}
-
-#[test]
-fn a_code_is_not_a_number() {
-    for (text, expected) in [
-        ("top 5", true),
-        ("two dozen", true),
-        ("20kg", true),
-        ("x20", true),
-        ("top-5", true),
-        ("20-25", true),
-        ("enough for a couple", true),
-        ("PRD002 or LT-310", false),
-    ] {
-        assert_eq!(has_number(text), expected, "{text}");
-    }
 }

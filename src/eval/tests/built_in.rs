@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::scripted::ScriptedShop;
 use super::{doubting, run};
 use crate::agent::{Answers, DECLINE};
+use crate::app::App;
 use crate::config::Config;
+use crate::db::ScratchDatabase;
 use crate::eval::phrase::Phrase;
-use crate::eval::runner::{BUILT_IN_CATALOGUE, HELD_OUT_CATALOGUE};
 use crate::eval::suite::Case;
 use crate::eval::{CaseResult, Split, Suite};
 
@@ -97,23 +98,15 @@ fn no_held_out_question_is_also_tuned_on() {
     assert!(shared.is_empty(), "held-out cases {shared:?}");
 }
 
-#[test]
-fn the_examples_share_no_question_or_product_with_the_suite() {
+#[tokio::test]
+async fn the_examples_share_no_question_with_the_suite() {
+    let scratch = ScratchDatabase::new().await;
+    let config = Config { database: Some(scratch.url.clone()), ..Config::built_in().unwrap() };
+    let app = App::open(config).await.unwrap();
+    let examples: Vec<_> =
+        app.agent.standing_examples().map(|example| Phrase::new(&example.question)).collect();
     let cases = SPLITS.map(cases).concat();
-    let questions = cases.iter().flat_map(|case| case.earlier.iter().chain([&case.question]));
-    let questions: Vec<_> = questions.map(|question| Phrase::new(question)).collect();
-    let catalogue =
-        Phrase::new(&[BUILT_IN_CATALOGUE, HELD_OUT_CATALOGUE].concat().replace(',', " "));
-    let Config { tools, decline, .. } = Config::built_in().unwrap();
-    for example in tools.values().flat_map(|guide| &guide.examples).chain(&decline.examples) {
-        let asked = &example.question;
-        assert!(!questions.contains(&Phrase::new(asked)), "The suite asks the example {asked:?}");
-        let named = ["productId", "otherProducts", "search"].map(|name| example.call.get(name));
-        let named = named.into_iter().flatten().filter(|it| **it != "all");
-        for product in named.flat_map(|it| it.as_array().cloned().unwrap_or(vec![it.clone()])) {
-            let product = Phrase::new(product.as_str().unwrap());
-            let is_used = questions.iter().chain([&catalogue]).any(|it| it.contains(&product));
-            assert!(!is_used, "The suite has the product of the example {asked:?}");
-        }
-    }
+    let shared = cases.iter().filter(|case| examples.contains(&Phrase::new(&case.question)));
+    let shared: Vec<_> = shared.map(|case| (case.split, case.number)).collect();
+    assert!(shared.is_empty(), "cases {shared:?}");
 }

@@ -68,6 +68,9 @@ impl Encoder {
                 events.push(json!({"type": "CUSTOM", "name": "rejectedCall", "value": decision}));
             }
             Event::Settled(decision) => events.extend(result(*decision)),
+            Event::Doubted(doubt) => {
+                events.push(json!({"type": "CUSTOM", "name": "doubt", "value": doubt}));
+            }
             Event::CardPlaced(placement) => {
                 events.push(json!({"type": "CUSTOM", "name": "cardPlacement", "value": placement}));
             }
@@ -110,6 +113,9 @@ fn call(decision: &Decision) -> [Value; 3] {
         "contextualNotes": decision.contextual_notes,
         "measuredConfidence": decision.measured_confidence,
         "alternatives": decision.alternatives,
+        "examplesShown": decision.examples_shown,
+        "exampleAgreement": decision.example_agreement,
+        "signals": decision.signals,
         "repairs": decision.repairs,
         "unsupportedInReason": decision.unsupported_in_reason,
     });

@@ -42,7 +42,8 @@ pub async fn admit(
 /// The rights that a route needs; `None` where it holds no data. A new route is closed until listed.
 pub fn rights_needed(method: &Method, path: &str) -> Option<Rights> {
     let asks = matches!(path, "/api/inventory/query" | "/api/agui")
-        || path.starts_with("/api/runs/") && path.ends_with("/replay");
+        || path.starts_with("/api/runs/")
+            && (path.ends_with("/replay") || path.ends_with("/probe"));
     if matches!(path, "/" | "/healthz" | "/readyz") || path.starts_with("/page/") {
         None
     } else if asks || method.is_safe() {

@@ -12,6 +12,7 @@ use super::agui::RunAgentInput;
 use super::health::Health;
 use super::imports::Undone;
 use super::query::QueryBody;
+use crate::agent::Probe;
 use crate::eval::{Quality, Replay};
 use crate::import::ImportReport;
 use crate::inventory::{Movement, ProductPage, ProductQuery, Receipt, Summary};
@@ -81,6 +82,22 @@ fn runs(api: &mut Document) {
         .takes(JSON, input::<Feedback>())
         .gives::<Run>(200)
         .fails(&[503]);
+    api.route(
+        Method::DELETE,
+        "/api/runs/{id}/feedback",
+        "unmarkRun",
+        "Removes a mark, and what it taught",
+    )
+    .gives::<Run>(200)
+    .fails(&[503]);
+    api.route(
+        Method::POST,
+        "/api/runs/{id}/probe",
+        "probeRun",
+        "Shows which words the first decision rested on",
+    )
+    .gives::<Probe>(200)
+    .fails(&[409, 413, 429, 502, 503, 504]);
     api.route(Method::GET, "/api/quality", "getQuality", "What the marks add up to")
         .gives::<Quality>(200)
         .fails(&[503]);

@@ -94,6 +94,8 @@ export interface Insight {
   contextualNotes: string[];
   measuredConfidence: number | null;
   alternatives: { tool: string; probability: number; shared: boolean }[];
+  examplesShown: { question: string; source: string; tool: string; similarity: number }[];
+  signals: { kind: string; detail: string }[];
   repairs: string[];
   unsupportedInReason: string[];
 }
@@ -127,9 +129,39 @@ export interface Grounding {
   draft: string | null;
 }
 
+export interface Doubt {
+  message: string;
+  options: { label: string; query: string }[];
+}
+
+export interface Choice {
+  tool: string | null;
+  probability: number | null;
+}
+
+export interface Probe {
+  tool: string;
+  reasoningExplanation: string;
+  whole: Choice;
+  words: (Choice & { text: string; changesTheTool: boolean })[];
+  summary: string;
+}
+
+export interface Property {
+  type?: string;
+  enum?: string[];
+  description?: string;
+}
+
+export interface Tool {
+  name: string;
+  parameters: { properties: Record<string, Property> };
+}
+
 export interface Feedback {
   correct: boolean;
   expectedTool?: string | null;
+  expectedArguments?: Record<string, unknown>;
   comment?: string | null;
 }
 
@@ -150,6 +182,7 @@ export interface Run {
   response: string;
   decisions: Decision[];
   grounding: Grounding;
+  doubt: Doubt | null;
   placements: Placement[];
   limit: string | null;
   error: { kind: string; detail: string } | null;
@@ -184,6 +217,7 @@ export type StreamEvent =
     }
   | { type: "ACTIVITY_SNAPSHOT"; content: Card & { toolCallId: string } }
   | { type: "CUSTOM"; name: "rejectedCall"; value: Decision }
+  | { type: "CUSTOM"; name: "doubt"; value: Doubt }
   | { type: "CUSTOM"; name: "cardPlacement"; value: Placement }
   | { type: "TEXT_MESSAGE_CONTENT"; delta: string }
   | { type: "RUN_FINISHED"; result: Run }

@@ -2,7 +2,7 @@
 
 use super::{filler, spelling};
 use crate::inventory::keys;
-use crate::tool::Mention;
+use crate::tool::Places;
 
 /// More than this many, and a list of them is no help to the model.
 const MOST_OFFERED: usize = 20;
@@ -18,7 +18,7 @@ const IDIOMS: [&str; 14] = [
 pub struct Locations {
     /// What the tools' `location` can be. `None` where it could be a place that the stock does not
     /// have: the tool must get that, to say so.
-    pub mention: Option<Mention>,
+    pub places: Option<Places>,
     /// Words that name such a place unless they describe a product: "in leeds", but "in black".
     pub doubtful: Vec<String>,
 }
@@ -59,8 +59,7 @@ pub fn locations(known: &[String], question: &str, earlier: &str) -> Locations {
     let is_listable = !names_another && values.len() <= 2 * MOST_OFFERED;
     values.extend((!values.is_empty()).then(|| "all".to_owned()));
     values.dedup();
-    let mention = is_listable.then_some(Mention { argument: "location", values, is_certain });
-    Locations { mention, doubtful }
+    Locations { places: is_listable.then_some(Places { values, is_certain }), doubtful }
 }
 
 enum Cue {
@@ -120,7 +119,7 @@ mod tests {
             ("tees in warehouse 2", "", None),
             ("has the Leeds warehouse any tees", "", None),
         ] {
-            let found = read(question, earlier).mention;
+            let found = read(question, earlier).places;
             let found = found.map(|it| (it.values.join(","), it.is_certain));
             assert_eq!(found, expected.map(|(all, is)| (all.to_owned(), is)), "{question}");
         }

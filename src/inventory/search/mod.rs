@@ -2,13 +2,14 @@
 
 mod codes;
 mod filler;
+mod lexicon;
 mod location_labels;
 mod mentions;
 mod names;
 mod places;
 mod spelling;
+mod spotting;
 
-use async_trait::async_trait;
 use sqlx::AnyConnection;
 
 pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku, is_plainly_a_code};
@@ -16,14 +17,12 @@ pub use filler::means_everything;
 pub use location_labels::LocationLabels;
 pub use places::{Place, by_location};
 
-use self::mentions::Locations;
 use self::names::{Field, NameMatch};
 use super::item::Item;
 use super::store::imports;
 use super::store::items::{self, Position, Stored};
-use super::store::terms::{self, Hit, Term};
+use super::store::terms::Hit;
 use super::{Inventory, Result, keys};
-use crate::tool::{Lexicon, Mention, ToolError};
 
 const MOST_CANDIDATES: usize = 50;
 
@@ -169,34 +168,4 @@ pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> 
         }
     }
     Ok(Selection { positions, respelling: named.respelling })
-}
-
-impl Inventory {
-    async fn words_in_names(&self, words: &[String]) -> Result<Vec<String>> {
-        if words.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut tx = self.database.begin_read().await?;
-        let generation = imports::live(&mut tx).await?.generation;
-        let terms: Vec<_> = words.iter().map(|word| vec![Term::NameWord(word)]).collect();
-        let hits = terms::hits(&mut tx, generation, &terms).await?;
-        let used = words.iter().zip(hits).filter(|(_, hits)| !hits.is_empty());
-        Ok(used.map(|(word, _)| word.clone()).collect())
-    }
-}
-
-#[async_trait]
-impl Lexicon for Inventory {
-    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError> {
-        Ok(self.words_in_names(words).await?)
-    }
-
-    async fn mentions(&self, question: &str, earlier: &str) -> Result<Vec<Mention>, ToolError> {
-        let Some(known) = self.location_labels.read(self.database.reader()).await else {
-            return Ok(Vec::new());
-        };
-        let Locations { mention, doubtful } = mentions::locations(&known, question, earlier);
-        let describe_products = self.words_in_names(&doubtful).await?.len() == doubtful.len();
-        Ok(Vec::from_iter(mention.filter(|_| describe_products)))
-    }
 }

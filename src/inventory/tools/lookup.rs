@@ -12,9 +12,10 @@ use crate::inventory::list::which_location;
 use crate::inventory::search::{self, Found, MOST_SHARING_A_SKU, Match, Place};
 use crate::inventory::view::Product;
 use crate::inventory::{Inventory, StockSettings, keys};
-use crate::tool::{Subject, ToolError, ToolOutput};
+use crate::tool::{Subject, ToolError, ToolOutput, Unsettled};
 
 const LONGEST_QUERY: usize = 1000;
+const WHICH_ONE: &str = "Which one do you mean?";
 
 pub const PRODUCT_COLUMNS: [Column; 5] = [
     card::text("name", "Product"),
@@ -60,7 +61,8 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
     let Found::Several { first, total } = found else {
         let sentence = format!("No product matches \"{}\".", short(asked));
         let data = json!({ "error": sentence, "query": asked });
-        return ToolOutput::new(data, sentence).with_subjects(vec![Wording::named(asked).0]);
+        let output = ToolOutput::new(data, sentence).leaving(not_found(asked));
+        return output.with_subjects(vec![Wording::named(asked).0]);
     };
     let mut whole = Wording::default();
     let (mut entries, mut subjects) = (Vec::new(), Vec::new());
@@ -71,7 +73,7 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
         subjects.push(words.0);
     }
     let sentence = format!(
-        "{}{} match \"{}\": {}. Which one do you mean?",
+        "{}{} match \"{}\": {}. {WHICH_ONE}",
         if total == MOST_SHARING_A_SKU { "At least " } else { "" },
         whole.products(total as u64),
         whole.text("category", asked),
@@ -79,7 +81,7 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
     );
     subjects.push(whole.0);
     let candidates: Vec<_> = first.iter().map(|item| Product::new(item, None, settings)).collect();
-    let table = Table::new("Which one do you mean?", &PRODUCT_COLUMNS, &candidates, total as u64);
+    let table = Table::new(WHICH_ONE, &PRODUCT_COLUMNS, &candidates, total as u64);
     let data = json!({
         "error": "Several products match.",
         "query": asked,
@@ -87,7 +89,34 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
         "total": total,
         "shown": candidates.len(),
     });
-    ToolOutput::new(data, sentence).with_card(Card::Table(table)).with_subjects(subjects)
+    let choice = Unsettled::Choice {
+        name: asked.to_owned(),
+        question: WHICH_ONE.to_owned(),
+        candidates: first.iter().take(MOST_NAMED).map(|item| handle(item, &first)).collect(),
+    };
+    let output = ToolOutput::new(data, sentence).with_card(Card::Table(table));
+    output.with_subjects(subjects).leaving([choice])
+}
+
+/// What to call an item so that a question finds it alone: a plain name, or else a code.
+fn handle(item: &Item, among: &[Item]) -> String {
+    let is_alone = |key: fn(&Item) -> Option<String>| {
+        key(item).is_some() && among.iter().filter(|other| key(other) == key(item)).count() == 1
+    };
+    let has_stop = [", ", ". ", " - "].iter().any(|stop| item.title().contains(stop));
+    let is_plain = !has_stop && !item.title().contains([';', ':', '?', '!']);
+    match &item.sku {
+        _ if is_plain && is_alone(|it| Some(keys::words(it.title()).join(" "))) => {
+            item.title().to_owned()
+        }
+        Some(sku) if is_alone(|it| it.sku.as_deref().map(keys::code)) => sku.clone(),
+        _ => item.public_id(),
+    }
+}
+
+/// A code is never another way to say something, so not finding it settles the question.
+fn not_found(asked: &str) -> Option<Unsettled> {
+    (!search::is_plainly_a_code(asked)).then(|| Unsettled::NotFound { name: asked.to_owned() })
 }
 
 /// The location that a tool was asked to look at.
@@ -95,7 +124,7 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
 pub struct Whereabouts {
     place: Option<Place>,
     /// One was asked for, but the stock has none.
-    is_moot: bool,
+    has_no_locations: bool,
 }
 
 impl Whereabouts {
@@ -106,9 +135,11 @@ impl Whereabouts {
     ) -> Result<Self, ToolError> {
         let Some(asked) = asked else { return Ok(Self::default()) };
         let names = match search::by_location(db, generation, asked).await? {
-            Ok(place) => return Ok(Self { place: Some(place), is_moot: false }),
+            Ok(place) => return Ok(Self { place: Some(place), has_no_locations: false }),
             Err(_) if search::means_everything(asked) => return Ok(Self::default()),
-            Err(names) if names.is_empty() => return Ok(Self { place: None, is_moot: true }),
+            Err(names) if names.is_empty() => {
+                return Ok(Self { place: None, has_no_locations: true });
+            }
             Err(names) => names,
         };
         let sentence = which_location(asked, &names);
@@ -118,7 +149,12 @@ impl Whereabouts {
             words.text("location", name);
         }
         let data = json!({ "error": sentence, "locations": names });
-        Err(refuse(ToolOutput::new(data, sentence).with_subjects(vec![words.0])))
+        let choice = Unsettled::Choice {
+            name: asked.to_owned(),
+            question: "Which location do you mean?".to_owned(),
+            candidates: names.to_vec(),
+        };
+        Err(refuse(ToolOutput::new(data, sentence).with_subjects(vec![words.0]).leaving([choice])))
     }
 
     pub fn key(&self) -> Option<&str> {
@@ -136,7 +172,7 @@ impl Whereabouts {
 
     /// What to say last.
     pub fn caveat(&self) -> &'static str {
-        if self.is_moot {
+        if self.has_no_locations {
             " The stock file names no locations, so this covers everything."
         } else {
             ""
@@ -164,5 +200,5 @@ pub fn nothing_matches(search: &str) -> ToolError {
     let sentence = format!("No product, category or supplier matches \"{}\".", short(search));
     let data = json!({ "error": sentence, "query": search });
     let subjects: Vec<Subject> = vec![Wording::named(search).0];
-    refuse(ToolOutput::new(data, sentence).with_subjects(subjects))
+    refuse(ToolOutput::new(data, sentence).with_subjects(subjects).leaving(not_found(search)))
 }

@@ -10,9 +10,12 @@ use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::search::Match;
 use crate::tool::Subject;
+use crate::units;
 
 pub struct Question<'a> {
     pub needed: Option<Decimal>,
+    /// The unit that `needed` was asked in.
+    pub unit: Option<&'a str>,
     pub place: &'a Whereabouts,
     /// Among several products, each gets only its stock.
     pub is_alone: bool,
@@ -21,7 +24,11 @@ pub struct Question<'a> {
 pub struct Told {
     pub sentence: String,
     pub subject: Subject,
+    /// In the product's own unit.
+    pub needed: Option<Decimal>,
     pub enough: Option<bool>,
+    /// Why there is no verdict, where one was asked for.
+    pub unanswered: Option<String>,
 }
 
 pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told {
@@ -38,7 +45,14 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
     let at = question.place.at(&mut teller.words);
     let is_absent = level.is_none() && !at.is_empty();
     let available = if is_absent { Some(Decimal::ZERO) } else { teller.figures.available };
-    let enough = question.needed.zip(available).map(|(need, has)| teller.verdict(need, has, &at));
+    let (needed, unanswered) = match question.needed.map(|it| in_own_unit(it, question.unit, item))
+    {
+        Some(Ok(needed)) => (Some(needed), None),
+        Some(Err(cause)) => (None, Some(cause)),
+        None => (None, None),
+    };
+    let unit = question.unit.and(item.unit.as_deref());
+    let enough = needed.zip(available).map(|(need, has)| teller.verdict(need, unit, has, &at));
     if item.is_archived() {
         let since = teller.words.date(item.last_update().0);
         teller.say(format!("{} has not been in the stock file since {since}", wording::name(item)));
@@ -55,7 +69,22 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
         teller.say(format!("The name is also part of the name of {others}"));
     }
     let sentence = lookup::preface(found) + &teller.sentences.join(" ");
-    Told { sentence, subject: teller.words.0, enough }
+    Told { sentence, subject: teller.words.0, needed, enough, unanswered }
+}
+
+/// The error says why the two cannot be compared.
+fn in_own_unit(needed: Decimal, unit: Option<&str>, item: &Item) -> Result<Decimal, String> {
+    // "Tins" or "pieces" only say what is being counted.
+    let Some(unit) = unit.filter(|unit| units::is_unit(unit)) else { return Ok(needed) };
+    let own = item.unit.as_deref();
+    own.and_then(|own| units::convert(needed, unit, own)).ok_or_else(|| {
+        let name = short(item.title());
+        let cause = match own {
+            Some(own) => format!("{name} is counted by the unit \"{}\"", short(own)),
+            None => format!("the stock file gives no unit for {name}"),
+        };
+        format!("I cannot tell whether that covers {needed} {}: {cause}.", short(unit))
+    })
 }
 
 struct Teller<'a> {
@@ -73,14 +102,22 @@ impl Teller<'_> {
         self.sentences.push(sentence + ".");
     }
 
-    fn verdict(&mut self, needed: Decimal, available: Decimal, at: &str) -> bool {
-        let (name, wanted) = (short(self.item.title()), self.words.number("needed", needed));
+    fn verdict(
+        &mut self,
+        needed: Decimal,
+        unit: Option<&str>,
+        available: Decimal,
+        at: &str,
+    ) -> bool {
+        let name = short(self.item.title());
+        let wanted = self.words.quantity("needed", needed, unit, None);
         let is_enough = available >= needed;
         self.words.label("verdict", if is_enough { "enough" } else { "not_enough" });
         if is_enough {
             self.say(format!("Yes, there is enough {name}{at} for {wanted}"));
         } else {
-            let short = self.words.number("shortfall", needed.saturating_sub(available));
+            let short =
+                self.words.quantity("shortfall", needed.saturating_sub(available), unit, None);
             self.say(format!("No, there is not enough {name}{at} for {wanted}: {short} short"));
         }
         is_enough

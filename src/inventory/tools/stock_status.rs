@@ -13,7 +13,7 @@ use crate::inventory::search::{self, Found};
 use crate::inventory::store::imports;
 use crate::inventory::view::Product;
 use crate::inventory::{Inventory, InventoryError};
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{Tool, ToolError, ToolOutput, Unsettled};
 
 pub struct StockStatus(pub Inventory);
 
@@ -27,6 +27,9 @@ pub struct Args {
     other_products: Option<Vec<String>>,
     /// The quantity wanted, if asked whether there is enough.
     needed: Option<f64>,
+    /// The unit of the quantity wanted, if one is named, such as g or litres.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    unit: Option<String>,
     /// The location asked about.
     #[serde(default, deserialize_with = "blank_as_none")]
     location: Option<String>,
@@ -36,6 +39,7 @@ pub struct Args {
 struct Answer {
     #[serde(flatten)]
     product: Product,
+    /// In the product's own unit.
     #[serde(skip_serializing_if = "Option::is_none")]
     needed: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,7 +59,8 @@ impl Tool for StockStatus {
         }
         let (results, place) = self.find_all(asked, args.location.as_deref()).await?;
         let (mut answers, mut misses) = (Vec::<Answer>::new(), Vec::new());
-        let (mut sentences, mut subjects) = (Vec::new(), Vec::new());
+        let (mut sentences, mut subjects, mut unsettled) = (Vec::new(), Vec::new(), Vec::new());
+        let unit = args.unit.as_deref();
         let is_alone = results.len() == 1;
         for (asked, found) in results {
             let Found::One(found) = found else {
@@ -66,25 +71,27 @@ impl Tool for StockStatus {
             if answers.iter().any(|answer| answer.product.id == product.id) {
                 continue;
             }
-            let question = product_sentence::Question { needed, place: &place, is_alone };
+            let question = product_sentence::Question { needed, unit, place: &place, is_alone };
             let told = product_sentence::tell(&found, &question, self.0.settings);
-            answers.push(Answer { product, needed, enough: told.enough });
+            answers.push(Answer { product, needed: told.needed, enough: told.enough });
+            unsettled.extend(told.unanswered.map(Unsettled::Unanswered));
             sentences.push(told.sentence);
             subjects.push(told.subject);
         }
         for miss in &mut misses {
             sentences.push(miss.sentence.clone());
             subjects.append(&mut miss.subjects);
+            unsettled.append(&mut miss.unsettled);
         }
         let sentence = sentences.join(" ");
         if answers.is_empty() {
             let first = misses.into_iter().next().ok_or_else(lookup::no_product_named)?;
-            return Err(lookup::refuse(ToolOutput { sentence, subjects, ..first }));
+            return Err(lookup::refuse(ToolOutput { sentence, subjects, unsettled, ..first }));
         }
         let products = json!(answers);
         let not_found: Vec<Value> = misses.into_iter().map(|miss| miss.data).collect();
         let data = json!({ "products": products, "location": place.name(), "notFound": not_found });
-        let output = ToolOutput::new(data, sentence + place.caveat());
+        let output = ToolOutput::new(data, sentence + place.caveat()).leaving(unsettled);
         Ok(output.with_card(Card::Product { products }).with_subjects(subjects))
     }
 }

@@ -1,7 +1,7 @@
 // Requests to the service. Paths are relative, so the page also works under a proxy's prefix.
 
 import { askForKey, storedKey } from "./key.js";
-/** @import { StreamEvent } from "../types.js" */
+/** @import { StreamEvent, Tool } from "../types.js" */
 
 const UNREACHABLE = "The service does not answer. Check that it is running, then try again.";
 
@@ -65,11 +65,13 @@ function posting(body, accept) {
   return { method: "POST", headers, body: JSON.stringify(body) };
 }
 
-/** @returns {Promise<string[]>} */
+/** @returns {Promise<Tool[]>} */
+export function tools() {
+  return json("api/tools");
+}
+
 export async function toolNames() {
-  /** @type {{ name: string }[]} */
-  const tools = await json("api/tools");
-  return [...new Set([...tools.map((tool) => tool.name), "decline"])];
+  return (await tools()).map((tool) => tool.name);
 }
 
 /**

@@ -77,8 +77,10 @@ export function answerParts(text, placements, cards) {
 }
 
 /** @param {Run} run */
-export function groundingMark({ status, grounding }) {
+export function groundingMark({ status, grounding, doubt }) {
   if (status !== "completed") return null;
+  // True figures may still answer another question, so a doubted answer gets no tick.
+  if (doubt) return h("span", "mark warn", icon("alert"), "May not be what you asked");
   switch (grounding.status) {
     case "verified":
       return h("span", "mark good", icon("check"), "Checked against the results");

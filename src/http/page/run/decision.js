@@ -13,21 +13,28 @@ export function drawDecision(call) {
   const notes = call.contextualNotes ?? [];
   const flags = call.unsupportedInReason ?? [];
   const title = h("div", "call", h("code", "tool", call.tool || "Unreadable call"), inputs(call));
+  const state = wasSetAside(call) ? "set-aside" : (call.outcome ?? "pending");
   return h(
     "div",
-    { class: "decision", "data-outcome": call.outcome ?? "pending" },
+    { class: "decision", "data-outcome": state },
     h("div", "decision-head", title, outcome(call)),
     terms("insight", [
       ["Stated reason", call.reasoningExplanation],
       ["Confidence", confidences(call)],
       ["Runners-up", runnersUp(call)],
       ["Notes", notes.length > 0 && notes.map((note) => h("span", "tag", note))],
+      ["Doubted", call.signals?.map((signal) => signal.detail).join(" ")],
       ["Repairs", call.repairs?.join("; ")],
     ]),
     flags.length > 0 &&
       notice("warn", `The reason asserts what no look-up had shown: ${flags.join(", ")}`),
     call.error && h("p", "decision-error", call.error),
   );
+}
+
+/** @param {Call} call */
+export function wasSetAside({ outcome, signals }) {
+  return outcome === "rejected" && Boolean(signals?.length);
 }
 
 /** @param {Call} call */
@@ -41,6 +48,7 @@ function inputs({ arguments: given }) {
 
 /** @param {Call} call */
 function outcome(call) {
+  if (wasSetAside(call)) return badge("Thought again", "warn");
   if (call.outcome === "rejected") return badge("Rejected", "bad");
   if (call.outcome === "error") return badge("Tool error", "warn");
   return call.outcome

@@ -6,8 +6,9 @@ import { duration } from "../lib/format.js";
 import { button, disclosure, loading, notice } from "../lib/widgets.js";
 import { answerParts, groundingMark, runLink, shortfall } from "./answer.js";
 import { drawDecision } from "./decision.js";
+import { doubtNotice, findings } from "./doubt.js";
 import { feedback } from "./feedback.js";
-/** @import { Call, Card, Placement, Run, StreamEvent } from "../types.js" */
+/** @import { Call, Card, Doubt, Placement, Run, StreamEvent } from "../types.js" */
 
 /** @typedef {{ call: Call, argumentText: string, element: HTMLElement }} Step */
 
@@ -19,15 +20,22 @@ export class Exchange {
   /** @type {Placement[]} */
   #placements = [];
   #text = "";
+  /** @type {Doubt | null} */
+  #doubt = null;
   #runId = "";
+  #ask;
   #thoughts = h("p", "prose muted");
   #thinking = disclosure("The model's thinking, which is not checked", this.#thoughts);
   #chain = h("div", "chain");
   #answer = h("div", "answer");
   #ending = h("div", "ending", loading("Choosing a tool…"));
 
-  /** @param {string} question */
-  constructor(question) {
+  /**
+   * @param {string} question
+   * @param {(query: string) => void} ask asks another question in the same conversation
+   */
+  constructor(question, ask) {
+    this.#ask = ask;
     this.#thinking.hidden = true;
     const parts = [this.#thinking, this.#chain, this.#answer, this.#ending];
     this.element = h("article", "exchange", h("h2", "question", question), parts);
@@ -60,6 +68,7 @@ export class Exchange {
         break;
       case "CUSTOM":
         if (event.name === "rejectedCall") this.#show(event.value);
+        if (event.name === "doubt") this.#doubt = event.value;
         if (event.name === "cardPlacement") this.#write("", [event.value]);
         break;
       case "TEXT_MESSAGE_CONTENT":
@@ -85,11 +94,14 @@ export class Exchange {
       if (decision.card) this.#addCard(decision.id, decision.card);
     }
     this.#text = run.response;
+    this.#doubt = run.doubt;
     this.#placements = run.placements;
     this.#layOut();
     const { buttons, slot } = feedback(run);
     const link = h("a", { href: runLink(run.id) }, `Run details · ${duration(run.durationMs)}`);
-    fill(this.#ending, shortfall(run), h("div", "footer", groundingMark(run), link, buttons), slot);
+    const doubt = run.doubt && doubtNotice(run.doubt, this.#ask);
+    const footer = h("div", "footer", groundingMark(run), link, buttons);
+    fill(this.#ending, doubt, shortfall(run), footer, slot);
   }
 
   /**
@@ -152,7 +164,7 @@ export class Exchange {
 
   /** A card stands under its decision unless it has a place in the answer. */
   #layOut() {
-    const parts = answerParts(this.#text, this.#placements, this.#cards);
+    const parts = answerParts(findings(this.#text, this.#doubt), this.#placements, this.#cards);
     for (const [id, card] of this.#cards) {
       const unplaced = !parts.includes(card) && card.parentNode !== this.#chain;
       if (unplaced) this.#steps.get(id)?.element.after(card);

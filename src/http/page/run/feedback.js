@@ -1,25 +1,28 @@
 // A person's verdict on a run.
 
-import { post, toolNames } from "../lib/api.js";
+import { post, request } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
-import { action, field, notice, select } from "../lib/widgets.js";
+import { action, notice } from "../lib/widgets.js";
+import { expectationForm } from "./expectation.js";
 /** @import { Feedback, Run } from "../types.js" */
 
 /**
- * Two buttons that store a verdict at once, and a slot where "Wrong" asks what was expected.
+ * Buttons that store or remove a verdict at once, and a slot where "Wrong" asks what was expected.
  * @param {Run} run
  */
 export function feedback(run) {
   const slot = h("div", "feedback-slot");
+  const path = `api/runs/${encodeURIComponent(run.id)}/feedback`;
   let verdict = run.feedback;
 
   const showVerdict = () => {
     right.ariaPressed = String(verdict?.correct === true);
     wrong.ariaPressed = String(verdict?.correct === false);
+    remove.hidden = !verdict;
   };
   /** @param {Feedback} given */
   const store = async (given) => {
-    await post(`api/runs/${encodeURIComponent(run.id)}/feedback`, given);
+    await post(path, given);
     verdict = given;
     showVerdict();
     announce(`Marked ${given.correct ? "right" : "wrong"}.`);
@@ -29,7 +32,7 @@ export function feedback(run) {
   };
   const markWrong = async () => {
     if (verdict?.correct !== false) await store({ correct: false });
-    const form = await detailsForm(verdict, async (given) => {
+    const form = await expectationForm(run, verdict, async (given) => {
       await store(given);
       fill(slot, remarks(given));
       wrong.focus();
@@ -37,45 +40,31 @@ export function feedback(run) {
     fill(slot, form);
     form.querySelector("select")?.focus();
   };
+  const unmark = async () => {
+    await request(path, { method: "DELETE" });
+    verdict = undefined;
+    right.focus();
+    showVerdict();
+    announce("The mark is removed.");
+  };
 
+  const remove = action("Remove mark", slot, unmark, { kind: "quiet" });
   const right = action("Right", slot, markRight, { kind: "quiet", icon: "check" });
   const wrong = action("Wrong", slot, markWrong, { kind: "quiet", icon: "cross" });
   showVerdict();
   fill(slot, verdict && remarks(verdict));
   const about = { class: "verdict", role: "group", "aria-label": "Was this answer right?" };
-  return { buttons: h("div", about, right, wrong), slot };
-}
-
-/**
- * @param {Feedback | undefined} earlier
- * @param {(given: Feedback) => Promise<void>} store
- */
-async function detailsForm(earlier, store) {
-  const options = (await toolNames()).map((name) => [name, name]);
-  const tool = select([["", "The tool was right"], ...options], earlier?.expectedTool);
-  const comment = h("input", { type: "text", value: earlier?.comment, maxlength: 1000 });
-  const failure = h("div");
-  const given = () => ({
-    correct: false,
-    expectedTool: tool.value || null,
-    comment: comment.value.trim() || null,
-  });
-  const save = action("Save", failure, () => store(given()), { kind: "primary" });
-  save.type = "submit";
-  return h(
-    "form",
-    { class: "feedback-form", onsubmit: (event) => event.preventDefault() },
-    h("div", "filters", field("Expected tool", tool), field("Comment", comment), save),
-    failure,
-  );
+  return { buttons: h("div", about, remove, right, wrong), slot };
 }
 
 /** @param {Feedback} verdict */
-function remarks({ expectedTool, comment }) {
-  if (!expectedTool && !comment) return null;
+function remarks({ expectedTool, expectedArguments, comment }) {
+  if (!expectedTool && !expectedArguments && !comment) return null;
+  const taught = expectedArguments && h("code", {}, JSON.stringify(expectedArguments));
   return notice(
     "plain",
     expectedTool && h("p", {}, "Expected tool: ", h("code", {}, expectedTool)),
+    taught && h("p", {}, "Taught for similar questions, with ", taught),
     comment && h("p", {}, comment),
   );
 }

@@ -2,8 +2,8 @@
 
 import { drawCard } from "../cards/card.js";
 import { h, sized } from "../lib/dom.js";
-import { duration, number } from "../lib/format.js";
-import { disclosure, listing, terms } from "../lib/widgets.js";
+import { duration, number, percent } from "../lib/format.js";
+import { bullets, disclosure, listing, terms } from "../lib/widgets.js";
 import { drawDecision } from "./decision.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Decision, Run, Turn } from "../types.js" */
@@ -54,6 +54,16 @@ function toolCall(decision) {
     [h("strong", {}, "Decision"), ` · ${ran ? duration(decision.durationMs) : "did not run"}`],
     drawDecision(decision),
     decision.card && drawCard(decision.card),
+    examples(decision),
     disclosure(ran ? "Raw call and result" : "Raw call", record),
   ];
+}
+
+/** @param {Decision} decision */
+function examples({ examplesShown = [] }) {
+  const lines = examplesShown.map(
+    ({ question, tool, source, similarity }) =>
+      `“${question}” went to ${tool} (${source}, ${percent(similarity)} alike)`,
+  );
+  return lines.length > 0 && disclosure("The examples it was shown", bullets(lines));
 }

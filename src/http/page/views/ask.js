@@ -73,7 +73,7 @@ async function restore() {
   // History that cannot be shown must not shape the next answer.
   if (!page) return sessionStorage.removeItem(THREAD);
   for (const run of page.items.filter((run) => !run.replayOf)) {
-    const exchange = new Exchange(run.query);
+    const exchange = new Exchange(run.query, answer);
     exchange.finish(run);
     exchanges.prepend(exchange.element);
   }
@@ -116,7 +116,7 @@ async function answer(query) {
   if (answering) return;
   answering = new AbortController();
   const { signal } = answering;
-  const exchange = new Exchange(query);
+  const exchange = new Exchange(query, answer);
   exchanges.append(exchange.element);
   showState();
   // On a phone, focus would raise the keyboard over the answer.

@@ -8,6 +8,7 @@ import { loader, loading, terms } from "../lib/widgets.js";
 import { groundingMark, runBadge, runLink, shortfall } from "../run/answer.js";
 import { comparison } from "../run/comparison.js";
 import { feedback } from "../run/feedback.js";
+import { drawProbe } from "../run/probe.js";
 import { timeline } from "../run/timeline.js";
 /** @import { Grounding, Run } from "../types.js" */
 
@@ -35,6 +36,13 @@ function drawRun(run) {
     fill(replayed, comparison(run, outcome));
     announce("The replay has finished.");
   };
+  const probed = h("div");
+  const probe = async () => {
+    fill(probed, loading("Asking again without each part of the question…"));
+    fill(probed, drawProbe(await post(`api/runs/${encodeURIComponent(run.id)}/probe`, {})));
+    announce("The probe has finished.");
+  };
+  const hasReason = run.decisions.some((decision) => decision.outcome !== "rejected");
   const thread = `#/runs?${new URLSearchParams({ threadId: run.threadId })}`;
   const about = h(
     "p",
@@ -48,12 +56,14 @@ function drawRun(run) {
     "div",
     "actions",
     action("Replay", replayed, replay, { icon: "replay" }),
+    hasReason && action("Test the reason", probed, probe),
     copyLink(),
   );
   const happened = run.turns.length + run.decisions.length > 0;
   return [
     h("div", "heading", h("div", {}, h("h1", {}, run.query), about), actions),
     replayed,
+    probed,
     answerPanel(run),
     happened && h("section", "stack", h("h2", {}, "Timeline"), timeline(run)),
     Boolean(run.setup) && disclosure("The model, settings and tools it saw", listing(run.setup)),

@@ -14,7 +14,7 @@ import {
   select,
 } from "../lib/widgets.js";
 import { RUN_STATUSES, runBadge, runLink } from "../run/answer.js";
-import { LOW_CONFIDENCE, confidences } from "../run/decision.js";
+import { LOW_CONFIDENCE, confidences, wasSetAside } from "../run/decision.js";
 /** @import { Decision, Run, RunPage } from "../types.js" */
 
 const PAGE_SIZE = "25";
@@ -99,7 +99,8 @@ async function drawRuns(filters) {
 /** @param {Run} run */
 function runRow(run) {
   const accepted = run.decisions.filter((decision) => decision.outcome !== "rejected");
-  const rejected = run.decisions.length - accepted.length;
+  const setAside = run.decisions.filter(wasSetAside).length;
+  const rejected = run.decisions.length - accepted.length - setAside;
   const weakest = accepted.toSorted((a, b) => lowerConfidence(a) - lowerConfidence(b)).at(0);
   const { feedback } = run;
   return h(
@@ -113,6 +114,8 @@ function runRow(run) {
       "traits",
       accepted.map((decision) => h("code", "tool", decision.tool)),
       run.status !== "completed" && runBadge(run),
+      run.doubt && badge("Doubted", "warn"),
+      setAside > 0 && badge("Thought again"),
       rejected > 0 && badge(`${rejected} rejected`, "bad"),
       run.grounding.status === "replaced" && badge("Claims replaced", "warn"),
       run.replayOf && badge("Replay"),

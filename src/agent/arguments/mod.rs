@@ -1,0 +1,90 @@
+//! Arguments that the conversation supports: offered by the grammar, and checked in every mode.
+
+mod check;
+mod offer;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use check::{Sources, is_among};
+pub use offer::{Offer, Offers};
+
+use super::question::Asked;
+use crate::runs::Run;
+
+/// What an argument holds. One that has no kind is the model's to choose, as a status is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ArgumentKind {
+    /// The name or code of one thing.
+    Thing,
+    /// The name of a thing, or of a group of them.
+    Search,
+    Place,
+    Number,
+    /// The unit of the call's number. It is taken from the question, never from the model.
+    Unit,
+}
+
+/// By the argument's name, whichever tool takes it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ArgumentKinds(BTreeMap<String, ArgumentKind>);
+
+impl ArgumentKinds {
+    pub fn of(&self, argument: &str) -> Option<ArgumentKind> {
+        self.0.get(argument).copied()
+    }
+
+    /// Each text that a call gives for a thing, a search or a place.
+    pub fn names<'a>(&self, arguments: &'a Map<String, Value>) -> Vec<(ArgumentKind, &'a str)> {
+        let mut names = Vec::new();
+        for (argument, value) in arguments {
+            let Some(kind) = self.of(argument).filter(|kind| kind.is_name()) else { continue };
+            let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            names.extend(values.iter().filter_map(Value::as_str).map(|name| (kind, name)));
+        }
+        names
+    }
+
+    pub fn numbers(&self, arguments: &Map<String, Value>) -> Vec<rust_decimal::Decimal> {
+        let numeric = arguments.iter().filter(|(it, _)| self.of(it) == Some(ArgumentKind::Number));
+        numeric.filter_map(|(_, value)| value.to_string().parse().ok()).collect()
+    }
+}
+
+impl ArgumentKind {
+    pub fn is_name(self) -> bool {
+        matches!(self, Self::Thing | Self::Search | Self::Place)
+    }
+}
+
+/// A question with the thread before it.
+pub struct Conversation<'a> {
+    pub asked: Asked,
+    /// The questions of `history`, oldest first.
+    pub earlier: Vec<Asked>,
+    pub history: &'a [Run],
+    pub kinds: &'a ArgumentKinds,
+}
+
+impl Conversation<'_> {
+    /// The latest question first.
+    fn questions(&self) -> impl Iterator<Item = &Asked> {
+        [&self.asked].into_iter().chain(self.earlier.iter().rev())
+    }
+
+    /// What the thread's earlier calls looked up, the latest first.
+    pub fn earlier_names(&self) -> Vec<(ArgumentKind, &str)> {
+        let calls = self.history.iter().rev().flat_map(|run| run.accepted().rev());
+        let arguments = calls.filter_map(|call| call.arguments.as_object());
+        arguments.flat_map(|arguments| self.kinds.names(arguments)).collect()
+    }
+
+    /// The tool that answered the question before this one.
+    pub fn previous_tool(&self) -> Option<&str> {
+        let previous = self.history.last()?;
+        Some(previous.accepted().last().map_or("", |call| &call.tool))
+    }
+}

@@ -1,0 +1,108 @@
+//! The values that the grammar allows for each argument. A small model fills in whatever it is
+//! offered, and garbles a number that it is free to spell.
+
+use serde_json::Value;
+
+use super::{ArgumentKind, ArgumentKinds, Conversation};
+use crate::tool::Places;
+
+/// A longer list would make the grammar slow, so the value is left free and only checked.
+const MOST_VALUES: usize = 150;
+
+pub enum Offer {
+    Any,
+    OneOf(Vec<Value>),
+    /// The question spells a value out, so the model may not pass the argument over.
+    Due(Vec<Value>),
+    Withheld,
+}
+
+pub struct Offers<'a> {
+    kinds: &'a ArgumentKinds,
+    /// `None` leaves a name free.
+    names: Option<Vec<Value>>,
+    places: Option<&'a Places>,
+    numbers: Vec<Value>,
+    has_list: bool,
+}
+
+impl Conversation<'_> {
+    /// For a call before any result. With `may_translate`, a foreign question's names are left free.
+    pub fn offers(&self, may_translate: bool) -> Offers<'_> {
+        let is_free = may_translate && self.asked.is_foreign();
+        Offers {
+            names: Some(self.names_on_offer()).filter(|it| !is_free && it.len() <= MOST_VALUES),
+            places: self.asked.places.as_ref(),
+            has_list: self.questions().any(|asked| asked.has_list),
+            ..self.later_offers()
+        }
+    }
+
+    /// A later call may take its names from a result.
+    pub fn later_offers(&self) -> Offers<'_> {
+        let quantities = self.questions().flat_map(|asked| &asked.quantities);
+        let values = quantities.filter(|it| !it.is_money).flat_map(|it| &it.values);
+        let numbers = distinct(values.filter_map(|value| value.to_string().parse().ok()));
+        Offers { kinds: self.kinds, names: None, places: None, numbers, has_list: true }
+    }
+
+    fn names_on_offer(&self) -> Vec<Value> {
+        let spans = self.asked.spans();
+        let mut earlier = self.earlier_names();
+        earlier.retain(|(kind, _)| *kind != ArgumentKind::Place);
+        let mut names: Vec<_> = spans.iter().map(|span| span.to_string()).collect();
+        names.extend(earlier.iter().map(|(_, name)| name.to_string()));
+        match earlier.first() {
+            // "And in large?" adds to the last name, or replaces its last word.
+            Some((_, last)) if spans.len() <= 3 => {
+                let stems = [Some(*last), last.rsplit_once(' ').map(|(stem, _)| stem)];
+                for stem in stems.into_iter().flatten() {
+                    names.extend(spans.iter().map(|span| format!("{stem} {span}")));
+                }
+            }
+            _ => {}
+        }
+        // A question that was declined still named something.
+        if let (Some(before), true) = (self.earlier.last(), earlier.is_empty()) {
+            names.extend(before.spans().into_iter().map(str::to_owned));
+        }
+        distinct(names.into_iter().map(Value::from))
+    }
+}
+
+impl Offers<'_> {
+    pub fn of(&self, argument: &str, property: &Value) -> Offer {
+        let one_of = |values: &[Value]| match values {
+            [] => Offer::Withheld,
+            values => Offer::OneOf(values.to_vec()),
+        };
+        match self.kinds.of(argument) {
+            _ if property["type"] == "array" && !self.has_list => Offer::Withheld,
+            None => Offer::Any,
+            Some(ArgumentKind::Unit) => Offer::Withheld,
+            Some(ArgumentKind::Thing | ArgumentKind::Search) => {
+                self.names.as_deref().map_or(Offer::Any, one_of)
+            }
+            Some(ArgumentKind::Number) if self.numbers.len() > MOST_VALUES => Offer::Any,
+            Some(ArgumentKind::Number) => {
+                let fits = |number: &&Value| property["type"] != "integer" || number.is_i64();
+                one_of(&Vec::from_iter(self.numbers.iter().filter(fits).cloned()))
+            }
+            Some(ArgumentKind::Place) => self.places.map_or(Offer::Any, |places| {
+                let values: Vec<_> = places.values.iter().map(|it| it.as_str().into()).collect();
+                if places.is_certain { Offer::Due(values) } else { one_of(&values) }
+            }),
+        }
+    }
+}
+
+/// Stops just past the limit.
+fn distinct(values: impl Iterator<Item = Value>) -> Vec<Value> {
+    let mut kept = Vec::new();
+    for value in values {
+        if kept.len() <= MOST_VALUES && !kept.contains(&value) {
+            kept.push(value);
+        }
+    }
+    kept
+}

@@ -1,0 +1,96 @@
+//! What a run knows about its question: how it is worded, and which examples are near it.
+
+use super::arguments::{ArgumentKind, Conversation, Sources};
+use super::examples::{Near, Nearest};
+use super::question::Asked;
+use super::{Agent, grammar};
+use crate::model::Encoded;
+use crate::runs::{Decision, Run};
+use crate::tool::schema;
+
+pub struct Deliberation<'a> {
+    pub agent: &'a Agent,
+    pub conversation: Conversation<'a>,
+    pub nearest: Nearest,
+    /// The examples in the prompt now, nearest first.
+    pub shown: Vec<Near>,
+    /// The call that was doubted, once the model has been asked to think again.
+    pub set_aside: Option<Decision>,
+}
+
+impl Agent {
+    pub(super) async fn read_conversation<'a>(
+        &'a self,
+        question: &str,
+        history: &'a [Run],
+    ) -> Conversation<'a> {
+        let read = |text: &str| Asked::new(text, &self.language, &self.bank);
+        let mut asked = read(question);
+        if let Some(lexicon) = &self.lexicon {
+            let earlier: Vec<_> = history.iter().map(|run| run.query.as_str()).collect();
+            asked.look_up(&**lexicon, &earlier.join(" ")).await;
+        }
+        let earlier = history.iter().map(|run| read(&run.query)).collect();
+        Conversation { asked, earlier, history, kinds: &self.kinds }
+    }
+}
+
+impl<'a> Deliberation<'a> {
+    pub async fn begin(agent: &'a Agent, question: &str, history: &'a [Run]) -> Self {
+        // An option of the last answer's doubt stands alone, and the misreading would only mislead.
+        let mut offered =
+            history.last().into_iter().flat_map(|run| &run.doubt).flat_map(|it| &it.options);
+        let history = if offered.any(|option| option.query == question) { &[] } else { history };
+        let conversation = agent.read_conversation(question, history).await;
+        let may_name = !history.is_empty() || !conversation.asked.spans().is_empty();
+        let wording = conversation.asked.wording();
+        let nearest = agent.bank.index().nearest(&wording, conversation.previous_tool(), may_name);
+        let shown = nearest.first(agent.examples.shown);
+        Self { agent, conversation, nearest, shown, set_aside: None }
+    }
+
+    pub fn think_again(&mut self, doubted: Decision) {
+        self.shown = self.nearest.varied(self.agent.examples.shown_in_doubt);
+        self.set_aside = Some(doubted);
+    }
+
+    /// The grammar of the next call. `is_first_try` lets the model translate a name.
+    pub fn grammar(&self, has_results: bool, is_first_try: bool) -> Encoded<serde_json::Value> {
+        let offers = self.agent.settings.narrow_arguments.then(|| match has_results {
+            true => self.conversation.later_offers(),
+            false => self.conversation.offers(is_first_try),
+        });
+        let prompt = &self.agent.prompt;
+        let pattern =
+            prompt.words.reason_pattern.as_ref().filter(|_| !has_results).and_then(|pattern| {
+                let quotes = self.conversation.asked.quotes();
+                (!quotes.is_empty()).then(|| pattern.replace("QUOTE", &quotes.join("|")))
+            });
+        grammar::of(&self.agent.augmenter, &prompt.keys, offers.as_ref(), pattern)
+    }
+
+    /// Holds an admitted call's arguments against the conversation and `results`. It may mend them.
+    pub async fn check(&self, decision: &mut Decision, results: Vec<&str>) -> Result<(), String> {
+        let Agent { augmenter, kinds, settings, .. } = self.agent;
+        let Some(tool) = augmenter.tool(&decision.tool).filter(|_| settings.check_arguments) else {
+            return Ok(());
+        };
+        let examples = self.shown.iter().map(|near| &*near.entry).chain(&self.agent.prompt.fixed);
+        let sources = Sources {
+            lexicon: self.agent.lexicon.as_deref(),
+            language: &self.agent.language,
+            results,
+            example_names: examples
+                .flat_map(|it| kinds.names(&it.arguments))
+                .map(|it| it.1)
+                .collect(),
+        };
+        let mut arguments = schema::properties(&tool.schema).map(|(name, _)| name.as_str());
+        let unit = arguments.find(|name| kinds.of(name) == Some(ArgumentKind::Unit));
+        self.conversation.check_numbers(decision, unit, &sources)?;
+        if let Some(arguments) = decision.arguments.as_object() {
+            decision.signals = self.conversation.check_names(arguments, &sources).await?;
+        }
+        Ok(())
+    }
+}

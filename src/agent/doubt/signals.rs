@@ -1,0 +1,170 @@
+//! Signs that a call misreads its question. None of them chooses a tool: they only raise doubt.
+
+use std::collections::HashSet;
+
+use serde_json::Map;
+
+use crate::agent::DECLINE;
+use crate::agent::arguments::{ArgumentKind, is_among};
+use crate::agent::deliberation::Deliberation;
+use crate::agent::examples::Meaning;
+use crate::agent::question::Quantity;
+use crate::runs::{Decision, Signal, SignalKind};
+use crate::text::{self, shorten, words_and_digits};
+use crate::tool::{Certainty, Name, NameKind};
+
+/// A negation this few words before a tool's name passes that tool over.
+const NEGATION_REACH: usize = 3;
+const MOST_IGNORED_NAMED: usize = 3;
+
+impl Deliberation<'_> {
+    pub fn meaning_of(&self, call: &Decision) -> Meaning {
+        Meaning::of(
+            &call.tool,
+            call.arguments.as_object().unwrap_or(&Map::new()),
+            &self.agent.kinds,
+        )
+    }
+
+    /// For a run's first call, which is where the question is read.
+    pub fn signals(&self, call: &Decision) -> Vec<Signal> {
+        let reading = self.reading(&call.tool, &call.arguments);
+        // An option that was offered and then asked has exactly this reading.
+        let is_its_own_reading = reading
+            .is_some_and(|it| text::words(&it) == text::words(&self.conversation.asked.text));
+        if !self.agent.doubt.signals || is_its_own_reading {
+            return Vec::new();
+        }
+        let found =
+            [self.against_examples(call), self.against_reason(call), self.low_confidence(call)];
+        found.into_iter().flatten().collect()
+    }
+
+    fn against_examples(&self, call: &Decision) -> Option<Signal> {
+        let (settings, meaning) = (&self.agent.doubt, self.meaning_of(call));
+        let by_votes = self.nearest.by_votes();
+        let rival = by_votes.iter().find(|(near, _)| near.meaning != meaning).map(|(near, _)| near);
+        let agreement = self.nearest.agreement(&meaning).unwrap_or(0.0);
+        let similarity = self.nearest.nearest_with(&meaning).map_or(0.0, |near| near.similarity);
+        let (kind, detail) = match rival
+            .filter(|it| it.similarity >= settings.convincing_similarity)
+        {
+            Some(rival) if agreement < settings.least_agreement => (
+                SignalKind::ExamplesDisagree,
+                format!(
+                    "The nearest examples give this reading {:.0}% of their vote. \"{}\" went to {}.",
+                    agreement * 100.0,
+                    rival.entry.question,
+                    rival.entry.tool
+                ),
+            ),
+            _ if similarity < settings.least_similarity => (
+                SignalKind::Unfamiliar,
+                format!(
+                    "The nearest example with this reading has a similarity of {similarity:.2}."
+                ),
+            ),
+            _ => return None,
+        };
+        Some(Signal { kind, detail })
+    }
+
+    fn against_reason(&self, call: &Decision) -> Option<Signal> {
+        let reason = text::words(call.reasoning_explanation.as_deref()?);
+        let is_negated = |at: usize| {
+            let before = &reason[at.saturating_sub(NEGATION_REACH)..at];
+            before.iter().any(|word| self.agent.language.negations.has(word))
+        };
+        let mut argued_for = Vec::new();
+        for tool in self.agent.augmenter.tools.iter().map(|tool| &tool.entry) {
+            for name in tool.guide.called.iter().map(String::as_str).chain([tool.name]) {
+                let name = text::words(name);
+                let places =
+                    reason.windows(name.len().max(1)).enumerate().filter(|(_, it)| *it == name);
+                argued_for.extend(places.filter(|(at, _)| !is_negated(*at)).map(|_| tool.name));
+            }
+        }
+        let other = argued_for.first().filter(|_| !argued_for.contains(&call.tool.as_str()))?;
+        let detail = format!("The reason argues for {other}, but the call is to {}.", call.tool);
+        Some(Signal { kind: SignalKind::ReasonDisagrees, detail })
+    }
+
+    fn low_confidence(&self, call: &Decision) -> Option<Signal> {
+        let stated = call.confidence.filter(|it| *it < self.agent.settings.low_confidence);
+        let measured =
+            call.measured_confidence.filter(|it| *it < self.agent.doubt.least_probability);
+        let detail = match (measured, stated) {
+            (Some(measured), _) => format!("The tool's measured probability is {measured:.2}."),
+            (None, Some(stated)) => format!("The model stated a confidence of {stated}."),
+            (None, None) => return None,
+        };
+        Some(Signal { kind: SignalKind::LowConfidence, detail })
+    }
+
+    /// The question's names and numbers that none of `calls` takes up.
+    pub fn ignored(&self, calls: &[&Decision]) -> Option<Signal> {
+        if !self.agent.doubt.signals || calls.iter().any(|call| call.tool == DECLINE) {
+            return None;
+        }
+        let asked = &self.conversation.asked;
+        let names = self.ignored_names(calls).into_iter().map(|name| asked.text_of(&name.words));
+        let numbers =
+            self.ignored_numbers(calls).into_iter().map(|it| &asked.text[it.span.clone()]);
+        let quoted = names.chain(numbers).map(|text| format!("\"{}\"", shorten(text, 60)));
+        let quoted: Vec<_> = quoted.take(MOST_IGNORED_NAMED).collect();
+        let detail = format!("That leaves out {}.", quoted.join(" and "));
+        (!quoted.is_empty()).then_some(Signal { kind: SignalKind::Ignored, detail })
+    }
+
+    fn ignored_names(&self, calls: &[&Decision]) -> Vec<&Name> {
+        let asked = &self.conversation.asked;
+        let arguments = calls.iter().filter_map(|call| call.arguments.as_object());
+        let given: Vec<_> = arguments.flat_map(|it| self.agent.kinds.names(it)).collect();
+        // The results hold the full names of what a code or a translation found.
+        let found =
+            calls.iter().filter(|_| !given.is_empty()).filter_map(|it| it.sentence.as_deref());
+        let texts = given.iter().map(|(_, name)| *name).chain(found);
+        let used: HashSet<_> = texts.flat_map(words_and_digits).collect();
+        let is_used = |name: &&Name| match name.kind {
+            NameKind::Place => given.iter().any(|(kind, _)| *kind == ArgumentKind::Place),
+            _ => words_and_digits(asked.text_of(&name.words)).iter().all(|it| is_among(it, &used)),
+        };
+        let is_about_one = asked.names.iter().filter(is_used).any(|it| it.kind != NameKind::Place);
+        let places = asked.names.iter().filter(|it| it.kind == NameKind::Place).count();
+        let matters = |name: &&Name| match name.kind {
+            // Beside the product asked about, its supplier or another product is mostly context.
+            NameKind::Group => !is_about_one,
+            NameKind::Thing => !is_about_one || asked.has_list_word,
+            // Several places are compared by a breakdown, which takes none of them.
+            NameKind::Place => places == 1,
+        };
+        let sure = asked.names.iter().filter(|name| name.certainty == Certainty::Sure);
+        sure.filter(|name| !is_used(name)).filter(matters).collect()
+    }
+
+    /// A number is often only context ("we had 80 on Friday"), so it counts where it should be used.
+    fn ignored_numbers(&self, calls: &[&Decision]) -> Vec<&Quantity> {
+        let kinds = &self.agent.kinds;
+        let arguments = || calls.iter().filter_map(|call| call.arguments.as_object());
+        let numbers: Vec<_> = arguments().flat_map(|it| kinds.numbers(it)).collect();
+        let has_unit =
+            arguments().flat_map(Map::keys).any(|it| kinds.of(it) == Some(ArgumentKind::Unit));
+        let names: Vec<_> = arguments().flat_map(|it| kinds.names(it)).collect();
+        let in_names: Vec<_> = names.iter().flat_map(|(_, name)| words_and_digits(name)).collect();
+        let example =
+            calls.first().and_then(|call| self.nearest.nearest_with(&self.meaning_of(call)));
+        let is_expected = match numbers.is_empty() {
+            true => example.is_some_and(|near| !kinds.numbers(&near.entry.arguments).is_empty()),
+            // One number cannot stand for several products.
+            false => self.conversation.asked.has_list_word,
+        };
+        let is_ignored = |quantity: &&Quantity| match &quantity.values {
+            _ if quantity.is_money => true,
+            values if values.iter().any(|it| numbers.contains(it)) => {
+                quantity.unit.is_some() && !has_unit
+            }
+            values => is_expected && !values.iter().any(|it| in_names.contains(&it.to_string())),
+        };
+        self.conversation.asked.free_quantities().filter(is_ignored).collect()
+    }
+}

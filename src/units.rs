@@ -1,0 +1,81 @@
+//! Units of measure, and how they convert.
+
+use rust_decimal::Decimal;
+
+use crate::text;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dimension {
+    Mass,
+    Volume,
+    Length,
+}
+
+/// Each unit's spellings, and its size in grams, millilitres or millimetres.
+/// Pints and gallons are left out: they differ from country to country.
+const UNITS: [(&[&str], Dimension, &str); 14] = [
+    (&["g", "gr", "gram", "gramme", "gramo"], Dimension::Mass, "1"),
+    (&["kg", "kgs", "kilo", "kilogram", "kilogramme"], Dimension::Mass, "1000"),
+    (&["tonne"], Dimension::Mass, "1000000"),
+    (&["oz", "ounce"], Dimension::Mass, "28.349523125"),
+    (&["lb", "lbs", "pound"], Dimension::Mass, "453.59237"),
+    (&["ml", "millilitre", "milliliter"], Dimension::Volume, "1"),
+    (&["cl"], Dimension::Volume, "10"),
+    (&["l", "ltr", "litre", "liter", "litro"], Dimension::Volume, "1000"),
+    (&["mm", "millimetre", "millimeter"], Dimension::Length, "1"),
+    (&["cm", "centimetre", "centimeter"], Dimension::Length, "10"),
+    (&["m", "mtr", "metre", "meter", "metro"], Dimension::Length, "1000"),
+    (&["inch"], Dimension::Length, "25.4"),
+    (&["ft", "foot"], Dimension::Length, "304.8"),
+    (&["yd", "yard"], Dimension::Length, "914.4"),
+];
+/// These hold an amount that only the product's own unit can settle.
+const UNCONVERTED: [&str; 6] = ["case", "crate", "pallet", "pint", "gallon", "ton"];
+
+fn key(unit: &str) -> String {
+    text::words(unit).concat()
+}
+
+fn size(unit: &str) -> Option<(Dimension, Decimal)> {
+    let key = key(unit);
+    let (_, dimension, size) = UNITS.iter().find(|(spellings, ..)| spellings.contains(&&*key))?;
+    Some((*dimension, size.parse().ok()?))
+}
+
+pub fn is_unit(word: &str) -> bool {
+    size(word).is_some() || UNCONVERTED.contains(&key(word).as_str())
+}
+
+/// To six decimals. `None` where the units do not measure the same thing.
+pub fn convert(amount: Decimal, from: &str, to: &str) -> Option<Decimal> {
+    if key(from) == key(to) {
+        return Some(amount);
+    }
+    let ((measured, from), (wanted, to)) = (size(from)?, size(to)?);
+    let converted = amount.checked_mul(from)?.checked_div(to)?;
+    (measured == wanted).then(|| converted.round_dp(6).normalize())
+}
+
+/// The same amount in each unit that it converts to.
+pub fn equivalents(amount: Decimal, unit: &str) -> Vec<Decimal> {
+    UNITS.iter().filter_map(|(spellings, ..)| convert(amount, unit, spellings[0])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn converts_only_within_one_dimension() {
+        for (amount, from, to, expected) in [
+            ("500", "g", "kg", Some("0.5")),
+            ("2", "Kilos", "KG", Some("2")),
+            ("1.5", "litres", "ml", Some("1500")),
+            ("3", "feet", "m", Some("0.9144")),
+            ("2", "cases", "Case", Some("2")),
+            ("2", "cases", "bottle", None),
+            ("500", "g", "l", None),
+        ] {
+            let converted = super::convert(amount.parse().unwrap(), from, to);
+            assert_eq!(converted.map(|it| it.to_string()).as_deref(), expected, "{from} to {to}");
+        }
+    }
+}

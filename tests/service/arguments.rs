@@ -1,0 +1,140 @@
+//! Arguments that the conversation supports: what the grammar offers, and what the check lets by.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The schema of getProductStockStatus's arguments in the latest request.
+fn offered(app: &TestApp) -> Value {
+    let calls = app.model.requests().last().unwrap()["format"]["anyOf"].clone();
+    assert_eq!(calls.as_array().unwrap().len(), 7, "every tool stays on offer");
+    calls[0]["properties"]["arguments"].clone()
+}
+
+fn names(arguments: &Value) -> String {
+    let names: Vec<_> = arguments["properties"].as_object().unwrap().keys().cloned().collect();
+    names.join(" ")
+}
+
+async fn shop(config: &str) -> TestApp {
+    let config = format!("doubt.think_again = false\n{config}");
+    let launch = Launch::args(&["--answers", "direct"]).config(&config);
+    let app = TestApp::start_with(launch, [look_up("T1")]).await;
+    let file = "SKU,Name,Location,Quantity\nT1,Red Tape,Cellar,3\nT1,Red Tape,Shop,4\n";
+    assert!(
+        app.post("/api/inventory/imports").body(file).send().await.unwrap().status().is_success()
+    );
+    app
+}
+
+#[tokio::test]
+async fn only_what_the_thread_can_supply_is_offered() {
+    let app = shop("").await;
+    for (question, thread, expected) in [
+        ("how much tape", "a", "productId"),
+        ("enough tape for a dozen?", "b", "productId needed"),
+        ("what about glue", "b", "productId needed"),
+        ("tape and glue", "c", "productId otherProducts"),
+        ("tape in the attic", "d", "productId location"),
+        ("tape in leeds", "e", "productId location"),
+        ("tape in red", "f", "productId"),
+    ] {
+        app.ask(json!({"query": question, "threadId": thread})).await;
+        assert_eq!(names(&offered(&app)), expected, "{question}");
+    }
+}
+
+#[tokio::test]
+async fn a_location_that_is_spelled_out_cannot_be_passed_over() {
+    let app = shop("").await;
+    app.ask("5 tape from the cellar?").await;
+    let shapes = offered(&app)["anyOf"].as_array().unwrap().clone();
+    let required: Value = shapes.iter().map(|shape| shape["required"].clone()).collect();
+    assert_eq!(required, json!([["productId", "needed", "location"], ["productId", "location"]]));
+    assert_eq!(shapes[0]["properties"]["location"]["enum"], json!(["cellar", "Cellar", "all"]));
+}
+
+#[tokio::test]
+async fn names_and_numbers_are_offered_as_the_question_gives_them() {
+    let app = shop("").await;
+    app.ask(json!({"query": "have we got 3 or 2.5 red tape", "threadId": "t"})).await;
+    let properties = &offered(&app)["properties"];
+    assert_eq!(properties["productId"]["enum"], json!(["red tape"]));
+    assert_eq!(properties["needed"]["enum"], json!([3, 2.5]));
+
+    app.ask(json!({"query": "when was it updated", "threadId": "t"})).await;
+    assert_eq!(offered(&app)["properties"]["productId"]["enum"], json!(["T1"]));
+}
+
+#[tokio::test]
+async fn the_setting_lifts_the_narrowing() {
+    let app = shop("agent.narrow_arguments = false").await;
+    app.ask("how much tape").await;
+    assert_eq!(names(&offered(&app)), "productId otherProducts needed unit location");
+}
+
+#[tokio::test]
+async fn a_name_or_number_from_nowhere_never_runs_in_either_mode() {
+    for mode in ["constrained", "native"] {
+        let app =
+            TestApp::start_with(Launch::args(&["--answers", "direct", "--tool-mode", mode]), [])
+                .await;
+        for arguments in [
+            json!({"productId": "laptop", "needed": 3_000_000_000_000_000_u64}),
+            json!({"productId": "laptop", "needed": 3.0000000000000004}),
+            json!({"productId": "brass hinges"}),
+            json!({"productId": "Monitor"}),
+            json!({"productId": "laptop", "otherProducts": ["PRD003"]}),
+            json!({"productId": "laptop", "location": "annex"}),
+        ] {
+            app.model.script([reply([
+                native_call("getProductStockStatus", explained(arguments.clone())),
+                done(),
+            ])]);
+            let run = app.ask("have we got 3 laptops").await;
+            assert_eq!(each(&run, "outcome"), ["rejected"; 3], "{arguments}");
+            assert_eq!(run["status"], "completed");
+            assert!(run["response"].as_str().unwrap().starts_with("I could not tell"), "{run}");
+        }
+        app.model.script([decision(
+            "getProductStockStatus",
+            json!({"productId": "PRD001", "needed": 3}),
+        )]);
+        let run = app.ask("have we got 3 laptops").await;
+        assert_eq!((each(&run, "outcome"), &run["doubt"]), (vec![json!("ok")], &Value::Null));
+    }
+}
+
+#[tokio::test]
+async fn a_translated_name_is_looked_up_and_said() {
+    let app = crate::doubt::shop([look_up("ham")]).await;
+    let run = app.ask("¿queda jamón?").await;
+    assert_eq!(each(&run, "outcome"), ["ok"]);
+    assert!(run["doubt"]["message"].as_str().unwrap().contains("I took you to mean \"ham\"."));
+}
+
+#[tokio::test]
+async fn a_quantity_is_converted_from_the_unit_that_the_question_gives() {
+    let app = crate::doubt::shop([]).await;
+    let yes = "Yes, there is enough Serrano Ham for 0.5 kg.";
+    for (question, product, needed, expected) in [
+        ("have we got 500g of serrano", "serrano", json!(500), yes),
+        ("have we got 500g of serrano", "serrano", json!(0.5), yes),
+        ("have we got half a kilo of serrano", "serrano", json!(0.5), yes),
+        ("have we got 6000 grams of serrano", "serrano", json!(6000), "for 6 kg: 0.4 kg short."),
+        (
+            "have we got 2 cases of truffle oil",
+            "truffle oil",
+            json!(2),
+            "I cannot tell whether that covers 2 case",
+        ),
+    ] {
+        app.model.script([decision(
+            "getProductStockStatus",
+            json!({"productId": product, "needed": needed}),
+        )]);
+        let run = app.ask(question).await;
+        assert!(run["response"].as_str().unwrap().contains(expected), "{}", run["response"]);
+        assert_eq!(run["doubt"].is_null(), product == "serrano", "{question}");
+    }
+}
