@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub struct ChatRequest<'a> {
     /// The same bytes for every question, so that the server's prompt cache holds.
     pub system: &'a Encoded<String>,
@@ -31,8 +31,17 @@ pub enum ReplyForm<'a> {
     Prose,
     /// JSON that fits this schema, which is an `anyOf` of objects at its root.
     Grammar(&'a Encoded<Value>),
+    /// `Grammar`, in a turn that follows a native one. Ollama is sent the same tools again, so
+    /// that the start of the prompt stays in its cache.
+    GrammarAfterTools(&'a Encoded<Value>, &'a [ToolDefinition]),
     /// Prose, or native calls to these tools.
     Tools(&'a [ToolDefinition]),
+}
+
+impl ReplyForm<'_> {
+    pub fn is_under_grammar(&self) -> bool {
+        matches!(self, Self::Grammar(_) | Self::GrammarAfterTools(..))
+    }
 }
 
 #[derive(Debug, Clone, Serialize, schemars::JsonSchema)]

@@ -7,7 +7,7 @@ use reqwest::{RequestBuilder, Response, StatusCode, Url};
 use serde_json::{Value, json};
 
 use super::transport::{CHECK_TIMEOUT, Transport};
-use super::{ChatModel, ChatRequest, ChunkStream, ModelError, ModelSettings, address};
+use super::{ChatModel, ChatRequest, ChunkStream, ModelError, ModelSettings, ReplyForm, address};
 pub use wire::Lines;
 
 pub struct Ollama {
@@ -86,7 +86,13 @@ impl Ollama {
 impl ChatModel for Ollama {
     async fn chat(&self, request: &ChatRequest<'_>) -> Result<ChunkStream, ModelError> {
         let post = self.transport.post(&self.chat_url, &wire::request(&self.settings, request))?;
-        Ok(self.transport.chunks(self.send(post).await?, Lines))
+        match (self.send(post).await, request.form) {
+            // The tools only keep the cache warm.
+            (Err(_), ReplyForm::GrammarAfterTools(grammar, _)) => {
+                self.chat(&ChatRequest { form: ReplyForm::Grammar(grammar), ..*request }).await
+            }
+            (response, _) => Ok(self.transport.chunks(response?, Lines)),
+        }
     }
 
     async fn check(&self, needs_native_tools: bool) -> Result<(), ModelError> {

@@ -71,6 +71,7 @@ pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Reque
     let (format, tools) = match chat.form {
         ReplyForm::Prose => (None, [].as_slice()),
         ReplyForm::Grammar(schema) => (Some(&*schema.json), [].as_slice()),
+        ReplyForm::GrammarAfterTools(schema, tools) => (Some(&*schema.json), tools),
         ReplyForm::Tools(tools) => (None, tools),
     };
     let measured = settings.token_probabilities && !matches!(chat.form, ReplyForm::Prose);
@@ -83,7 +84,7 @@ pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Reque
         format,
         stream: true,
         // A thinking model can slip past the grammar, so only native turns may think.
-        think: settings.think && !tools.is_empty(),
+        think: settings.think && matches!(chat.form, ReplyForm::Tools(_)),
         // Otherwise Ollama silently drops old messages, the question among them.
         truncate: false,
         shift: false,

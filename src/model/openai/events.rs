@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::calls::{Calls, Fragment};
 use super::{refusal, strict};
 use crate::model::transport::{self, Decoder};
-use crate::model::{ChatRequest, Chunk, ModelError, ReplyForm};
+use crate::model::{ChatRequest, Chunk, ModelError};
 
 const EXPECTED: &str = "an OpenAI-compatible server";
 /// Far more than a token takes, so only a server that ignores the token limit meets it.
@@ -59,7 +59,7 @@ pub struct Events {
 impl Events {
     pub fn new(request: &ChatRequest<'_>) -> Self {
         Self {
-            wrapped: matches!(request.form, ReplyForm::Grammar(_)).then(String::new),
+            wrapped: request.form.is_under_grammar().then(String::new),
             room: 1024 + request.max_tokens as usize * HELD_BYTES_PER_TOKEN,
             ..Self::default()
         }

@@ -60,7 +60,7 @@ pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Featur
     }
     match chat.form {
         ReplyForm::Prose => {}
-        ReplyForm::Grammar(grammar) => {
+        ReplyForm::Grammar(grammar) | ReplyForm::GrammarAfterTools(grammar, _) => {
             let schema = shaped(strict::wrapped(&grammar.value));
             let format = json!({"name": "call", "strict": has(Feature::Strict), "schema": schema});
             body["response_format"] = json!({"type": "json_schema", "json_schema": format});
