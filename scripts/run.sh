@@ -10,15 +10,12 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 home=${AGENT_HOME:-${XDG_DATA_HOME:-$HOME/.local/share}/inventory-agent}
-ollama_version=0.24.0
 small_model=smollm2-1.7b
-small_source=https://huggingface.co/HuggingFaceTB/SmolLM2-1.7B-Instruct/resolve/main
 started=()
 
 say() { printf '\n==> %s\n' "$*"; }
 fail() { printf 'error: %s\n' "$*" >&2; exit 1; }
 has() { command -v "$1" >/dev/null; }
-cpu_only() { [ "$(uname -s)" = Linux ] && ! has nvidia-smi && [ ! -e /dev/kfd ]; }
 
 # A variable from the environment, else from .env, as the service itself reads it.
 setting() {
@@ -27,86 +24,55 @@ setting() {
   printf '%s' "${!1:-${from_file:-$2}}"
 }
 
+# Takes a process id, or a process group's with a minus before it.
+stop() {
+  kill -- "$1" 2>/dev/null || true
+  wait "${1#-}" 2>/dev/null || true
+}
+
 stop_started() {
   local index
   for ((index = ${#started[@]} - 1; index >= 0; index--)); do
-    kill "${started[index]}" 2>/dev/null || true
-    wait "${started[index]}" 2>/dev/null || true
+    [ -z "${started[index]}" ] || stop "${started[index]}"
   done
 }
 
-install_ollama() {
-  local manager build='' archive
-  # The plain conda build brings gigabytes of CUDA libraries.
-  if cpu_only; then build='=cpu*'; fi
-  for manager in micromamba mamba conda; do
-    has "$manager" || continue
-    say "Installing Ollama $ollama_version with $manager into $home/ollama"
-    "$manager" create -q -y -p "$home/ollama" -c conda-forge "ollama=$ollama_version$build" && return
-    rm -rf "$home/ollama"
+# Once a process has ended, its id may be given to another.
+forget() {
+  local index
+  for index in "${!started[@]}"; do
+    [ "${started[index]}" != "$1" ] || started[index]=''
   done
-  case "$(uname -s) $(uname -m)" in
-    'Linux x86_64') archive=ollama-linux-amd64.tar.zst ;;
-    'Linux aarch64') archive=ollama-linux-arm64.tar.zst ;;
-    Darwin*) archive=ollama-darwin.tgz ;;
-    *) fail 'Install Ollama from https://ollama.com/download, then run this again.' ;;
-  esac
-  [[ $archive != *.zst ]] || has zstd || fail "Ollama's archive needs zstd. Install zstd or Ollama, then run this again."
-  say "Downloading Ollama $ollama_version into $home/ollama"
-  download "https://github.com/ollama/ollama/releases/download/v$ollama_version/$archive" "$home/$archive"
-  rm -rf "$home/unpacking" && mkdir -p "$home/unpacking/bin"
-  # The macOS archive holds the program itself; the others hold bin/ and lib/.
-  if [[ $archive == *darwin* ]]; then
-    tar -xf "$home/$archive" -C "$home/unpacking/bin"
-  else
-    tar -xf "$home/$archive" -C "$home/unpacking"
-  fi
-  mv "$home/unpacking" "$home/ollama" && rm "$home/$archive"
 }
 
 # A download that was cut short goes on where it stopped, and is never taken for a whole one.
 download() {
   [ -f "$2" ] && return
-  curl --fail --location --retry 3 --progress-bar --continue-at - --output "$2.part" "$1" ||
-    fail "Cannot download $1. Check the network, then run this again."
-  mv "$2.part" "$2"
+  curl --fail --location --retry 3 --progress-bar --continue-at - --output "$2.part" "$1" && mv "$2.part" "$2"
 }
 
-ollama_answers() { ollama list >/dev/null 2>&1; }
+cannot_download() { fail "Cannot download $1. Check the network, then run this again."; }
 
-# The command is needed to set models up, even where the server runs elsewhere, as in a container.
-start_ollama() {
-  export PATH="$PATH:$home/ollama/bin"
-  has ollama || install_ollama
-  if ollama_answers; then
-    say 'Using the Ollama that is already running'
-    return
-  fi
-  [ "$(command -v ollama)" != "$home/ollama/bin/ollama" ] || export OLLAMA_MODELS=${OLLAMA_MODELS:-$home/models}
-  # On a CPU, flash attention reads a long prompt more slowly.
-  if cpu_only; then export OLLAMA_FLASH_ATTENTION=${OLLAMA_FLASH_ATTENTION:-0}; fi
-  say "Starting Ollama (its log is $home/ollama.log)"
-  OLLAMA_NO_CLOUD=1 ollama serve >"$home/ollama.log" 2>&1 &
-  started+=($!)
-  until ollama_answers; do
-    kill -0 "${started[0]}" 2>/dev/null || fail "Ollama did not start: $(tail -n 1 "$home/ollama.log")"
-    sleep 0.3
-  done
+# shellcheck source=scripts/ollama.sh
+source "$root/scripts/ollama.sh"
+# shellcheck source=scripts/small-model.sh
+source "$root/scripts/small-model.sh"
+
+start_build() {
+  say "Building inventory-agent in the background (its log is $home/build.log)"
+  # In a process group of its own, so that the compilers can be stopped with it.
+  set -m
+  cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$target" \
+    </dev/null >"$home/build.log" 2>&1 &
+  set +m
+  build=$!
+  started+=("-$build")
 }
 
-set_up_small_model() {
-  local folder=$home/small-model file
-  ollama show "$small_model" >/dev/null 2>&1 && return
-  say 'Downloading SmolLM2-1.7B-Instruct from Hugging Face (3.4 GB, once)'
-  mkdir -p "$folder/weights"
-  for file in config.json generation_config.json tokenizer.json tokenizer_config.json \
-    special_tokens_map.json model.safetensors; do
-    download "$small_source/$file" "$folder/weights/$file"
-  done
-  say 'Shrinking it to 1.1 GB (a few minutes, once)'
-  cp "$root/scripts/Modelfile" "$folder/Modelfile"
-  ollama create "$small_model" --quantize q4_K_M --file "$folder/Modelfile"
-  rm -rf "$folder"
+finish_build() {
+  say 'Waiting for the build (several minutes the first time)'
+  wait "$build" || { tail -n 40 "$home/build.log" >&2; fail 'The build failed: see its messages above.'; }
+  forget "-$build"
 }
 
 choose_model() {
@@ -115,7 +81,7 @@ choose_model() {
     ollama pull "$model" || { say "Could not pull $model, so falling back to the small model"; small=true; }
   fi
   $small || return 0
-  set_up_small_model
+  set_up_small_model "$small_model" "$home/small-model" "$root/scripts/Modelfile"
   model=$small_model
   # Its own prose is no more often right, and takes over twice as long: see docs/evaluation.md.
   AGENT_ANSWERS=$(setting AGENT_ANSWERS direct)
@@ -150,15 +116,15 @@ trap stop_started EXIT
 trap 'exit 130' INT TERM HUP
 mkdir -p "$home"
 
-say 'Building inventory-agent (several minutes the first time)'
-target=${CARGO_TARGET_DIR:-$root/target}
-cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$target"
-start_ollama
-choose_model
-
 if curl --silent --output /dev/null --noproxy '*' --max-time 2 "http://$bind/"; then
   fail "Something already answers at $bind. Stop it, or choose another address with --bind."
 fi
+target=${CARGO_TARGET_DIR:-$root/target}
+start_build
+start_ollama "$home"
+choose_model
+finish_build
+
 say 'Starting the service and warming the model up (one to five minutes on a CPU)'
 "$target/release/inventory-agent" serve --model-url "$OLLAMA_HOST" --model "$model" --bind "$bind" ${flags[@]+"${flags[@]}"} &
 service=$!

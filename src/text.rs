@@ -27,6 +27,29 @@ pub fn printable_lines(text: &str) -> String {
     lines.join("\n")
 }
 
+/// Prose without terminal codes or other controls, apart from line breaks and tabs.
+pub fn without_controls(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        if c == '\u{9b}' || (c == '\x1b' && chars.next_if_eq(&'[').is_some()) {
+            // The parameters of a code such as a colour, then its letter.
+            while chars.next_if(|c| ('0'..='?').contains(c)).is_some() {}
+            chars.next_if(|c| ('@'..='~').contains(c));
+        } else if c == '\x1b' && chars.next_if_eq(&']').is_some() {
+            // A command such as a window's title, up to its terminator.
+            while chars.next_if(|c| !c.is_control()).is_some() {}
+        } else if c == '\x1b' {
+            chars.next_if_eq(&'\\');
+        } else if matches!(c, '\u{2028}' | '\u{2029}') {
+            kept.push('\n');
+        } else if matches!(c, '\n' | '\t') || !is_unprintable(c) {
+            kept.push(c);
+        }
+    }
+    kept
+}
+
 /// The same JSON, with the controls escaped that JSON allows raw but a terminal would act on.
 pub fn json_for_terminal(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
@@ -125,6 +148,12 @@ mod tests {
             printable("a\nb\x1b[2J\u{9b}\u{202e}é \"q\""),
             r#"a\nb\u{1b}[2J\u{9b}\u{202e}é "q""#
         );
+    }
+
+    #[test]
+    fn prose_loses_whole_terminal_codes_and_keeps_its_lines() {
+        let text = "\x1b[1;31m4\u{9b}0m\x1b]0;title\x07 le\x1b]8;;x\x1b\\ft\r\n\u{202e}é\x1b[";
+        assert_eq!(without_controls(text), "4 left\né");
     }
 
     #[test]

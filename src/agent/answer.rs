@@ -4,6 +4,7 @@ use super::grounding::Checker;
 use super::session::Session;
 use super::{Event, markers};
 use crate::runs::{Grounding, GroundingStatus, Limit, Placement};
+use crate::text;
 
 /// The model's prose of one turn.
 #[derive(Default)]
@@ -17,12 +18,14 @@ pub struct Draft {
     withheld: bool,
     informed: bool,
     released: bool,
+    /// What was released before a late `</think>`.
+    said_before: String,
 }
 
 impl Session<'_> {
     /// Releases a sentence of the model's, if the results support it.
     pub(super) async fn offer(&mut self, sentence: &str) {
-        let (sentence, cards) = markers::strip(sentence);
+        let (sentence, cards) = markers::strip(&text::without_controls(sentence));
         self.draft.text.push_str(&sentence);
         let mut informs = !sentence.trim().is_empty();
         if self.agent.settings.check_answers {
@@ -62,7 +65,7 @@ impl Session<'_> {
 
     async fn release(&mut self) {
         for (sentence, cards) in std::mem::take(&mut self.draft.waiting) {
-            if !sentence.trim().is_empty() {
+            if !sentence.trim().is_empty() && !self.draft.said_before.contains(sentence.trim()) {
                 let text = if self.draft.released { sentence } else { self.following(&sentence) };
                 self.draft.released = true;
                 self.say(text).await;
@@ -73,11 +76,10 @@ impl Session<'_> {
         }
     }
 
-    /// Forgets prose that turned out to be the model's thinking.
-    pub(super) fn retract(&mut self) {
-        self.draft = Draft::default();
-        self.run.response.clear();
-        self.run.placements.clear();
+    /// Forgets prose that turned out to be the model's thinking. What was released stays: it passed
+    /// the checks, and a stream cannot take it back.
+    pub(super) fn restart_draft(&mut self) {
+        self.draft = Draft { said_before: self.run.response.clone(), ..Draft::default() };
         if self.run.grounding.status == GroundingStatus::Replaced {
             self.run.grounding = Grounding::default();
         }

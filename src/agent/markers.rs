@@ -30,13 +30,20 @@ pub fn strip(sentence: &str) -> (String, Cards) {
     (text, cards)
 }
 
-/// Where the first "[card" starts and ends. "[Cardigan]" is not one.
+/// Where the first "[card" starts and ends. "[Cardigan]" and "[Card Holder]" are names.
 fn find_marker(text: &str) -> Option<(usize, usize)> {
     text.match_indices('[').find_map(|(start, _)| {
         let (label, rest) =
             text[start + 1..].trim_start_matches(' ').split_at_checked("card".len())?;
-        let is_marker =
-            label.eq_ignore_ascii_case("card") && !rest.starts_with(char::is_alphabetic);
+        let is_doubled = text[..start].ends_with('[');
+        let number = rest.trim_start_matches([':', ' ']);
+        let after = number.trim_start_matches(|c: char| c.is_ascii_digit());
+        let ends = after.trim_start().starts_with(']') || !after.contains(char::is_alphanumeric);
+        let is_numbered = after.len() < number.len() && ends;
+        // A model may put anything after the colon, but then keeps to the rest of the form.
+        let is_misfilled = rest.starts_with(':') && (is_doubled || label == "card");
+        let is_marker = label.eq_ignore_ascii_case("card")
+            && (is_numbered || is_misfilled || (is_doubled && ends));
         is_marker.then_some((start, text.len() - rest.len()))
     })
 }
@@ -56,6 +63,16 @@ mod tests {
             ("[Cardigan] é [[ card:1 ]]", "[Cardigan] é", vec![], vec![1]),
         ] {
             assert_eq!(strip(sentence), (text.into(), Cards { before, after }));
+        }
+    }
+
+    #[test]
+    fn a_name_that_begins_with_card_is_no_marker() {
+        for name in
+            ["[Card Holder]", "[Card 2 Pack]", "[Card: Birthday]", "[Card]", "[card-reader]"]
+        {
+            let sentence = format!("Wallet {name} has 4.");
+            assert_eq!(strip(&sentence), (sentence.clone(), Cards::default()));
         }
     }
 }

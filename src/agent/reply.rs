@@ -20,6 +20,7 @@ pub struct Reply {
     taken: usize,
     pub thinking: String,
     pub native_calls: Vec<NativeCall>,
+    /// Once the reply is closed, only those written after any thinking.
     pub tokens: Vec<TokenChoice>,
     pub out_of_tokens: bool,
     /// The server's complaint about a call that it could not parse.
@@ -43,6 +44,13 @@ impl Reply {
             self.taken = 0;
         }
         was_thinking
+    }
+
+    /// Thinking that the server has told apart. The tokens so far were its own, though their
+    /// spelling may not show it: Ollama drops the tokens of the tags.
+    pub fn push_thinking(&mut self, text: &str) {
+        self.thinking.push_str(text);
+        self.tokens.clear();
     }
 
     /// The next whole sentence that cannot be part of a call or of thinking.
@@ -86,6 +94,31 @@ impl Reply {
             self.text.truncate(open);
             self.taken = self.taken.min(open);
         }
+        self.drop_thinking_tokens();
+    }
+
+    /// For thinking that came in the content, or whose tokens came after it.
+    fn drop_thinking_tokens(&mut self) {
+        let spelled = self.spelled();
+        let thinking = self.thinking.trim();
+        // Inside a call, a tag is only some field's text.
+        if thinking.is_empty() && !spelled.trim_start().starts_with(THINK_OPEN) {
+            return;
+        }
+        let after = match spelled.rsplit_once(THINK_CLOSE) {
+            Some((_, after)) if !after.contains(THINK_OPEN) => after,
+            _ if spelled.contains(THINK_OPEN) => "",
+            _ => spelled.trim_start().strip_prefix(thinking).unwrap_or(&spelled),
+        };
+        let (thinking_end, mut end) = (spelled.len() - after.len(), 0);
+        self.tokens.retain(|choice| {
+            end += choice.token.len();
+            end > thinking_end
+        });
+    }
+
+    fn spelled(&self) -> String {
+        self.tokens.iter().map(|choice| choice.token.as_str()).collect()
     }
 
     pub fn text(&self) -> &str {
@@ -94,15 +127,16 @@ impl Reply {
 
     /// The calls of the reply. One that cannot be read is still returned, so that it is recorded.
     pub fn calls(&self, under_grammar: bool) -> Vec<RawCall> {
-        let spelled: String = self.tokens.iter().map(|choice| choice.token.as_str()).collect();
+        let spelled = self.spelled();
         // Thinking may hold calls that were only considered.
         let spelled = spelled.rsplit(THINK_CLOSE).next().unwrap_or_default();
         if !self.native_calls.is_empty() {
-            return self.checked_native_calls(spelled);
+            // Sent tools too, Ollama may take the grammar's JSON for a call, and keep only its arguments.
+            let written = if under_grammar { text_calls::read(spelled) } else { Vec::new() };
+            return if written.is_empty() { self.checked_native_calls(spelled) } else { written };
         }
         // A server that cannot parse a call swallows its text, but still reports its tokens.
-        let swallowed = self.text().is_empty() && self.thinking.is_empty();
-        let text = if swallowed { spelled } else { self.text() };
+        let text = if self.text().is_empty() { spelled } else { self.text() };
         let mut calls = text_calls::read(text);
         if !under_grammar {
             calls.iter_mut().for_each(|call| call.repairs.push("call: was written as text".into()));
@@ -203,6 +237,39 @@ mod tests {
         assert_eq!(sentences, ["It has 2.5 kg as of Jul. 5.", " Low!", "\n1. Tea", "\n2. Rice"]);
     }
 
+    #[test]
+    fn only_the_tokens_after_the_thinking_are_kept() {
+        for (thinking, content, tokens, kept) in [
+            ("", "<think>a</think>b", &["<think>", "a", "</th", "ink>", "b"][..], "b"),
+            ("", "<think>a", &["<think>", "a"], ""),
+            ("a", "b", &["a", "b"], "b"),
+            ("a", "b", &["b"], "b"),
+            ("", "{</think>}", &["{", "</think>", "}"], "{</think>}"),
+        ] {
+            let mut reply = Reply::default();
+            reply.push_thinking(thinking);
+            reply.push_text(content);
+            let token = |it: &&str| TokenChoice {
+                token: it.to_string(),
+                logprob: 0.0,
+                top_logprobs: vec![],
+            };
+            reply.tokens.extend(tokens.iter().map(token));
+            reply.close();
+            assert_eq!(reply.spelled(), kept, "{content}");
+        }
+    }
+
+    #[test]
+    fn under_the_grammar_a_call_that_the_server_took_apart_keeps_its_reason() {
+        let token = r#"{"why":"Stock.","tool":"a","arguments":{}}"#.to_owned();
+        let call =
+            NativeCall { id: String::new(), name: "a".into(), arguments: serde_json::json!({}) };
+        let tokens = vec![TokenChoice { token, logprob: 0.0, top_logprobs: vec![] }];
+        let reply = Reply { native_calls: vec![call], tokens, ..Reply::default() };
+        assert_eq!(reply.calls(true)[0].fields["why"], "Stock.");
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -219,7 +286,7 @@ mod tests {
         }
 
         #[test]
-        fn no_reply_panics(pieces in prop::collection::vec(r#"(<think>|</think>|<function=|\{"name":|[{}" .\né])*"#, 0..6)) {
+        fn no_reply_panics(pieces in prop::collection::vec(r#"(<think>|</think>|<function=|\[TOOL_CALLS\]|\[ARGS\]|\{"name":|[{}" .\né])*"#, 0..6)) {
             let pieces: Vec<&str> = pieces.iter().map(String::as_str).collect();
             let (sentences, ..) = read(&pieces);
             prop_assert!(sentences.concat().len() <= pieces.concat().len());

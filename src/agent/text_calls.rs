@@ -5,8 +5,15 @@ use serde_json::{Map, Value};
 use crate::explain::{ARGUMENTS_KEY, RawCall, TOOL_KEY};
 
 const CALL_OPENINGS: [&str; 6] = ["{", "[{", "<tool_call", "<function", "[TOOL_CALLS]", "```"];
-const CALL_SIGNS: [&str; 6] =
-    ["<tool_call", "</tool_call", "<function=", "\"arguments\"", "\"name\":", "\"tool\":"];
+const CALL_SIGNS: [&str; 7] = [
+    "[TOOL_CALLS]",
+    "<tool_call",
+    "</tool_call",
+    "<function=",
+    "\"arguments\"",
+    "\"name\":",
+    "\"tool\":",
+];
 /// Each try may scan the rest of the text, so the tries are bounded.
 const MOST_OBJECTS_TRIED: usize = 64;
 
@@ -21,7 +28,12 @@ pub fn looks_like_call(text: &str) -> bool {
 }
 
 pub fn read(text: &str) -> Vec<RawCall> {
-    if text.contains("<function=") {
+    // Inside a JSON call, the marks of another form are only some field's text.
+    let is_json = text.trim_start().starts_with('{');
+    if !is_json && text.contains("[ARGS]") {
+        return text.split("[TOOL_CALLS]").filter_map(mistral_call).collect();
+    }
+    if !is_json && text.contains("<function=") {
         return text.split("<function=").skip(1).filter_map(xml_call).collect();
     }
     let mut calls = Vec::new();
@@ -63,6 +75,16 @@ fn json_call(mut object: Map<String, Value>, raw: &str) -> Option<RawCall> {
         raw: raw.to_owned(),
         ..RawCall::default()
     })
+}
+
+/// `NAME[ARGS]{…}`, as Mistral's models write, some with `[CALL_ID]…` after the name.
+fn mistral_call(text: &str) -> Option<RawCall> {
+    let (head, arguments) = text.split_once("[ARGS]")?;
+    let name = head.split("[CALL_ID]").next()?.trim().to_owned();
+    let mut values = serde_json::Deserializer::from_str(arguments).into_iter();
+    // Broken arguments stay text, so that the call is recorded and asked for again.
+    let fields = values.next().and_then(Result::ok).unwrap_or_else(|| arguments.into());
+    Some(RawCall { name, fields, raw: format!("[TOOL_CALLS]{text}"), ..RawCall::default() })
 }
 
 /// `NAME><parameter=KEY>VALUE</parameter>…</function>`, as qwen3-coder writes. Values stay strings.

@@ -6,7 +6,7 @@ use super::Event;
 use super::answer::Draft;
 use super::reply::Reply;
 use super::session::Session;
-use crate::model::{ChatRequest, Chunk, ModelError, ReplyForm};
+use crate::model::{ChatRequest, Chunk, ModelError, ReplyForm, TokenChoice};
 use crate::runs::Turn;
 
 /// Far more than a token takes, so only a server that ignores the token limit meets it.
@@ -55,7 +55,7 @@ impl Session<'_> {
                 Chunk::Text(text) => {
                     received += text.len();
                     if reply.push_text(&text) {
-                        self.retract();
+                        self.restart_draft();
                     }
                     while let Some(sentence) = may_answer.then(|| reply.take_sentence()).flatten() {
                         self.offer(&sentence).await;
@@ -63,14 +63,16 @@ impl Session<'_> {
                 }
                 Chunk::Thinking(text) => {
                     received += text.len();
-                    reply.thinking.push_str(&text);
+                    reply.push_thinking(&text);
                     self.notify(Event::Thinking(text)).await;
                 }
                 Chunk::Call(call) => {
-                    received += ITEM_BYTES + call.name.len() + call.arguments.to_string().len();
+                    received += ITEM_BYTES + call.id.len() + call.name.len();
+                    received += call.arguments.to_string().len();
                     reply.native_calls.push(call);
                 }
-                Chunk::Tokens(tokens) => {
+                Chunk::Tokens(mut tokens) => {
+                    tokens.iter_mut().for_each(TokenChoice::bound_rivals);
                     received += tokens.iter().map(|t| ITEM_BYTES + t.token.len()).sum::<usize>();
                     reply.tokens.extend(tokens);
                 }

@@ -1,6 +1,8 @@
 //! `doctor`: checks what the service depends on, and says how to mend it.
 
 use std::io::{Write, stdout};
+use std::sync::Arc;
+use std::time::Duration;
 
 use crate::agent::ToolMode;
 use crate::app::{AnyError, App};
@@ -8,10 +10,12 @@ use crate::config::Config;
 use crate::text::printable;
 
 pub async fn run(config: Config) -> Result<(), AnyError> {
+    let opened = database(config.clone()).await;
+    let app = opened.as_ref().ok().map(|(app, _)| app.as_ref());
     let checks = [
         ("access", access(&config)),
-        ("model", model(&config).await),
-        ("database", database(config).await),
+        ("model", model(&config, app).await),
+        ("database", opened.map(|(_, finding)| finding)),
     ];
     for (name, outcome) in &checks {
         let (mark, finding) = match outcome {
@@ -19,6 +23,11 @@ pub async fn run(config: Config) -> Result<(), AnyError> {
             Err(fault) => ("FAILED", fault.to_string()),
         };
         writeln!(stdout(), "{mark:<8}{name:<10}{}", printable(&finding))?;
+    }
+    if let Ok(model) = crate::model::connect(&config.model) {
+        for caveat in model.caveats().await {
+            writeln!(stdout(), "{:<8}{:<10}{}", "note", "model", printable(&caveat))?;
+        }
     }
     match checks.iter().all(|(_, outcome)| outcome.is_ok()) {
         true => Ok(()),
@@ -36,18 +45,29 @@ fn access(config: &Config) -> Result<String, AnyError> {
     Ok(format!("{} is for {who}", config.server.bind))
 }
 
-async fn model(config: &Config) -> Result<String, AnyError> {
+async fn model(config: &Config, app: Option<&App>) -> Result<String, AnyError> {
     let native = config.agent.tool_mode() == ToolMode::Native;
     crate::model::connect(&config.model)?.check(native).await?;
     let mode = if native { "native" } else { "constrained" };
-    Ok(format!("the model server answers, and has {} for {mode} calls", config.model.name))
+    let name = &config.model.name;
+    let Some(app) = app else {
+        return Ok(format!("the model server has {name}, which is not tried without the database"));
+    };
+    // A server can list a model and still refuse every request as we send it.
+    eprintln!("Trying the model. On a CPU, one that is not loaded can take a few minutes.");
+    let seconds = config.agent.timeout_seconds;
+    let trial = tokio::time::timeout(Duration::from_secs(seconds.into()), app.agent.warm_up());
+    trial.await.map_err(|_| {
+        format!("{name} gave no reply in {seconds} s. Use a smaller model, or raise agent.timeout_seconds.")
+    })??;
+    Ok(format!("{name} took a trial request for {mode} calls"))
 }
 
 /// Opening the app also writes to the database, and checks the tools and their examples.
-async fn database(config: Config) -> Result<String, AnyError> {
+async fn database(config: Config) -> Result<(Arc<App>, String), AnyError> {
     let url = config.database_url()?;
-    App::open(config).await?;
+    let app = App::open(config).await?;
     // A PostgreSQL address may hold a password.
     let place = if url.starts_with("sqlite:") { url.as_str() } else { "PostgreSQL" };
-    Ok(format!("{place} can be read and written"))
+    Ok((app, format!("{place} can be read and written")))
 }

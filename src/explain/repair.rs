@@ -29,6 +29,10 @@ pub fn conform(
             }
             continue;
         }
+        if !required && spells_null(&value, property) {
+            repairs.push(format!("{name}: left out, since it was {}", show(&value)));
+            continue;
+        }
         let fitted = fit(&value, property);
         match &fitted {
             Some(fitted) if *fitted == value => {}
@@ -59,9 +63,44 @@ pub fn same_name(left: &str, right: &str) -> bool {
     letters(left).eq(letters(right))
 }
 
+/// Equal but for letter case and what parts two words. A sign or a symbol is part of the meaning:
+/// `A-` is not `A+`, and `1-2` is not `12`.
+fn same_choice(left: &str, right: &str) -> bool {
+    fn meaning(choice: &str) -> String {
+        let chars: Vec<char> = choice.trim().to_lowercase().chars().collect();
+        let parts_words = |place: usize| match chars.get(place.wrapping_sub(1)..place + 2) {
+            Some(&[before, ' ' | '_' | '-', after]) => {
+                before.is_alphanumeric()
+                    && after.is_alphanumeric()
+                    && !(before.is_numeric() && after.is_numeric())
+            }
+            _ => false,
+        };
+        (0..chars.len()).filter(|place| !parts_words(*place)).map(|place| chars[place]).collect()
+    }
+    meaning(left) == meaning(right)
+}
+
+/// With two candidates, a repair would be a guess.
+fn only<T>(mut candidates: impl Iterator<Item = T>) -> Option<T> {
+    candidates.next().filter(|_| candidates.next().is_none())
+}
+
+/// Some servers' parsers turn a null into text. "None" may be a name, so it must not fit as one.
+fn spells_null(value: &Value, property: &Value) -> bool {
+    let text = value.as_str().unwrap_or_default().trim();
+    let is_free_text = property["type"] == "string" && property["enum"].is_null();
+    let fits = || !property["type"].is_null() && fit(value, property).is_some();
+    match text {
+        "null" => is_free_text || property["type"] == "array" || !fits(),
+        "None" | "NULL" => !fits(),
+        _ => false,
+    }
+}
+
 fn take(given: &mut Map<String, Value>, name: &str, repairs: &mut Vec<String>) -> Option<Value> {
     given.shift_remove(name).or_else(|| {
-        let respelled = given.keys().find(|key| same_name(key, name))?.clone();
+        let respelled = only(given.keys().filter(|key| same_name(key, name)))?.clone();
         repairs.push(format!("{name}: was spelled {respelled:?}"));
         given.shift_remove(&respelled)
     })
@@ -91,7 +130,7 @@ fn fit(value: &Value, property: &Value) -> Option<Value> {
         return Some(fitted);
     };
     let text = fitted.as_str()?;
-    choices.iter().find(|choice| choice.as_str().is_some_and(|c| same_name(c, text))).cloned()
+    only(choices.iter().filter(|it| it.as_str().is_some_and(|it| same_choice(it, text)))).cloned()
 }
 
 fn number(value: &Value, property: &Value) -> Option<Number> {
@@ -133,4 +172,47 @@ fn wanted(property: &Value) -> String {
 
 fn show(value: &Value) -> String {
     shorten(&value.to_string(), 80).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What an optional field becomes: null where it is left out, nothing where it is a fault.
+    fn conformed(property: Value, given: &str) -> Option<Value> {
+        let object = Map::from_iter([("properties".to_owned(), json!({"x": property}))]);
+        let mut fields = Map::from_iter([("x".to_owned(), given.into())]);
+        let faults = conform(&mut fields, &object, &mut Vec::new());
+        faults.is_empty().then(|| fields.remove("x").unwrap_or_default())
+    }
+
+    #[test]
+    fn a_choice_is_repaired_only_where_one_alone_means_the_same() {
+        for (choices, given, expected) in [
+            (json!(["A+", "A-"]), "a-", Some("A-")),
+            (json!(["lowStock"]), " Low stock", Some("lowStock")),
+            (json!(["A+"]), "a", None),
+            (json!(["<", ">="]), "=>", None),
+            (json!(["1"]), "-1", None),
+            (json!(["12"]), "1-2", None),
+            (json!(["mW", "MW"]), "mw", None),
+        ] {
+            let property = json!({"type": "string", "enum": choices});
+            assert_eq!(conformed(property, given), expected.map(Value::from), "{given}");
+        }
+    }
+
+    #[test]
+    fn null_as_text_leaves_an_optional_field_out_unless_it_is_a_choice() {
+        for (property, given, expected) in [
+            (json!({"type": "integer"}), "null", Value::Null),
+            (json!({"type": "integer"}), "None", Value::Null),
+            (json!({"type": "string"}), "null", Value::Null),
+            (json!({"type": "array", "items": {"type": "string"}}), "null", Value::Null),
+            (json!({"type": "string"}), "None", json!("None")),
+            (json!({"type": "string", "enum": ["null"]}), "null", json!("null")),
+        ] {
+            assert_eq!(conformed(property, given), Some(expected), "{given}");
+        }
+    }
 }

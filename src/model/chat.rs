@@ -95,5 +95,17 @@ pub struct TokenChoice {
     pub top_logprobs: Vec<TokenChoice>,
 }
 
-/// How many rivals of each token are asked for.
+impl TokenChoice {
+    /// Keeps no more rivals than can have been asked for, and none too long to be a token.
+    pub fn bound_rivals(&mut self) {
+        const LONGEST_TOKEN: usize = 128;
+        self.top_logprobs.retain(|rival| rival.token.len() <= LONGEST_TOKEN);
+        // Some servers add the chosen token to the list.
+        self.top_logprobs.truncate(usize::from(TOP_TOKENS) + 1);
+        self.top_logprobs.shrink_to_fit();
+        self.top_logprobs.iter_mut().for_each(|rival| rival.top_logprobs = Vec::new());
+    }
+}
+
+/// How many rivals of each token are asked for, at most.
 pub const TOP_TOKENS: u8 = 5;

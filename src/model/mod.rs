@@ -2,6 +2,7 @@
 
 mod address;
 mod chat;
+mod control_tokens;
 mod ollama;
 mod openai;
 mod secrets;
@@ -16,6 +17,7 @@ use futures_util::stream::BoxStream;
 use serde::{Deserialize, Serialize};
 
 pub use chat::*;
+use control_tokens::Defused;
 
 /// Dropping it closes the connection, which cancels the generation.
 pub type ChunkStream = BoxStream<'static, Result<Chunk, ModelError>>;
@@ -27,6 +29,11 @@ pub trait ChatModel: Send + Sync {
 
     /// Whether the server answers and has the model, without generating anything.
     async fn check(&self, needs_native_tools: bool) -> Result<(), ModelError>;
+
+    /// What this server is known to do badly without failing, each with its remedy.
+    async fn caveats(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Each text names the cause and the remedy.
@@ -71,15 +78,25 @@ pub struct ModelSettings {
     pub keep_alive_seconds: i64,
     pub think: bool,
     pub token_probabilities: bool,
+    pub rival_tokens: u8,
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub extra: serde_json::Map<String, serde_json::Value>,
     #[serde(skip)]
     pub api_key: Option<secrecy::SecretString>,
 }
 
+impl ModelSettings {
+    /// How many rivals of each token to ask for, if any.
+    fn top_logprobs(&self) -> Option<u8> {
+        Some(self.rival_tokens.min(TOP_TOKENS)).filter(|count| *count > 0)
+    }
+}
+
 pub fn connect(settings: &ModelSettings) -> Result<Arc<dyn ChatModel>, ModelError> {
     match settings.provider {
-        Provider::Ollama => Ok(Arc::new(ollama::Ollama::new(settings.clone())?)),
-        Provider::Openai | Provider::Azure => Ok(Arc::new(openai::OpenAi::new(settings.clone())?)),
+        Provider::Ollama => Ok(Arc::new(Defused(ollama::Ollama::new(settings.clone())?))),
+        Provider::Openai | Provider::Azure => {
+            Ok(Arc::new(Defused(openai::OpenAi::new(settings.clone())?)))
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use futures_util::{FutureExt, TryStreamExt, stream};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use reqwest::StatusCode;
 use serde_json::{Value, json};
 
 use super::ollama::Lines;
@@ -15,7 +16,7 @@ use super::*;
 pub fn settings(provider: Provider, url: &str) -> ModelSettings {
     let settings = json!({
         "provider": provider, "url": url, "name": "m", "temperature": 0.0, "context_size": 1,
-        "keep_alive_seconds": 0, "think": false, "token_probabilities": true,
+        "keep_alive_seconds": 0, "think": false, "token_probabilities": true, "rival_tokens": 5,
     });
     serde_json::from_value(settings).unwrap()
 }
@@ -77,6 +78,41 @@ fn a_password_that_the_server_echoes_is_hidden_in_every_spelling() {
     let line = r#"{"error":"pass/word pass\/word pass%2Fword bWU6cGFzcy93b3Jk"}"#;
     let error = read([line.as_bytes()], Lines).unwrap_err().to_string();
     assert!(error.contains("([hidden] [hidden] [hidden] [hidden])"), "{error}");
+}
+
+#[test]
+fn rivals_are_bounded_in_number_length_and_depth() {
+    let rival = json!({"token": "a", "top_logprobs": [{"token": "b"}]});
+    let rivals = [vec![json!({"token": "x".repeat(500_000)})], vec![rival; 1000]].concat();
+    let mut choice: TokenChoice = serde_json::from_value(json!({"top_logprobs": rivals})).unwrap();
+    choice.bound_rivals();
+    let bare = TokenChoice { token: "a".into(), logprob: 0.0, top_logprobs: vec![] };
+    assert_eq!(choice.top_logprobs, vec![bare; 6]);
+}
+
+#[tokio::test]
+async fn ollama_gets_the_tools_with_the_grammar_until_it_refuses_the_pair() {
+    let (sender, requests) = std::sync::mpsc::channel();
+    let chat = move |axum::Json(body): axum::Json<Value>| {
+        let has_tools = body["tools"].is_array();
+        sender.send((has_tools, body["format"].is_object(), body["think"] == true)).unwrap();
+        let status = if has_tools { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+        std::future::ready(status)
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(async { axum::serve(listener, axum::Router::new().fallback(chat)).await });
+
+    let model =
+        connect(&ModelSettings { think: true, ..settings(Provider::Ollama, &url) }).unwrap();
+    let grammar = Encoded::new(json!({}));
+    let tools =
+        [ToolDefinition { name: "a".into(), description: "b".into(), parameters: json!({}) }];
+    for _ in 0..2 {
+        assert!(model.chat(&request(ReplyForm::GrammarAfterTools(&grammar, &tools))).await.is_ok());
+    }
+    let sent: Vec<_> = requests.try_iter().collect();
+    assert_eq!(sent, [(true, true, false), (false, true, false), (false, true, false)]);
 }
 
 proptest! {

@@ -113,3 +113,13 @@ async fn runs_past_their_retention_go_when_the_service_starts() {
     };
     assert_eq!(eventually("the sweep", only_run).await, "new");
 }
+
+#[tokio::test]
+async fn endless_call_ids_meet_the_size_cap() {
+    let call = json!({"id": "x".repeat(500_000), "function": {"name": "a", "arguments": {}}});
+    let Part::Bytes(bytes) = line(json!({"message": {"tool_calls": [call]}})) else { panic!() };
+    let app = TestApp::start_with(direct(), [reply([Part::Endless(bytes)])]).await;
+    let run = app.ask("PRD002?").await;
+    assert_eq!(run["http"], 502);
+    assert_eq!(each(&run, "tool").len(), run["turns"].as_array().unwrap().len());
+}

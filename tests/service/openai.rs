@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const TOOL: &str = "getProductStockStatus";
+pub const TOOL: &str = "getProductStockStatus";
 
-async fn start(provider: &str, url: &str, args: &[&str]) -> TestApp {
+pub async fn start(provider: &str, url: &str, args: &[&str]) -> TestApp {
     let launch = Launch::args(&[&["--provider", provider, "--model", "m"], args].concat())
         .config("server.warm_up = false")
         .env("AGENT_MODEL_URL", url)
@@ -14,22 +14,22 @@ async fn start(provider: &str, url: &str, args: &[&str]) -> TestApp {
     TestApp::start_with(launch, []).await
 }
 
-fn frame(choice: Value) -> String {
+pub fn frame(choice: Value) -> String {
     format!("data: {}\n\n", json!({"choices": [choice]}))
 }
 
-fn whole(frames: String) -> Response {
+pub fn whole(frames: String) -> Response {
     let usage = json!({"choices": [], "usage": {"prompt_tokens": 90, "completion_tokens": 9}});
     format!("{frames}data: {usage}\n\ndata: [DONE]\n\n").into_response()
 }
 
-fn refused(status: u16, message: &str) -> Response {
+pub fn refused(status: u16, message: &str) -> Response {
     let body = json!({"error": {"message": message}}).to_string();
     (StatusCode::from_u16(status).unwrap(), [("retry-after-ms", "10")], body).into_response()
 }
 
 /// What strict mode makes a model write: `given`, and null for every other property.
-fn filled(schema: &Value, mut given: Value) -> Value {
+pub fn filled(schema: &Value, mut given: Value) -> Value {
     assert_eq!(schema["additionalProperties"], false);
     for (name, property) in schema["properties"].as_object().unwrap() {
         assert!(schema["required"].as_array().unwrap().contains(&json!(name)));
@@ -42,7 +42,7 @@ fn filled(schema: &Value, mut given: Value) -> Value {
 }
 
 /// A native call in fragments of seven bytes, then prose once it has the result.
-fn native(request: &Received) -> Response {
+pub fn native(request: &Received) -> Response {
     let body = request.json();
     let Some(messages) = body["messages"].as_array() else { return refused(404, "no such route") };
     if messages.last().unwrap()["role"] == "tool" {

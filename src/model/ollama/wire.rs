@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::model::transport::{self, Decoder};
 use crate::model::{
-    ChatRequest, Chunk, Message, ModelError, ModelSettings, NativeCall, ReplyForm, TOP_TOKENS,
-    TokenChoice, ToolDefinition,
+    ChatRequest, Chunk, Message, ModelError, ModelSettings, NativeCall, ReplyForm, TokenChoice,
+    ToolDefinition,
 };
 
 #[derive(Serialize)]
@@ -32,7 +32,8 @@ pub struct Request<'a> {
 
 #[derive(Serialize)]
 struct Options {
-    temperature: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    temperature: Option<f64>,
     repeat_penalty: f64,
     num_ctx: u32,
     num_predict: u32,
@@ -67,14 +68,21 @@ struct SentMessage<'a> {
     tool_call_id: &'a str,
 }
 
-pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Request<'a> {
+pub fn request<'a>(
+    settings: &'a ModelSettings,
+    chat: &ChatRequest<'a>,
+    may_measure: bool,
+) -> Request<'a> {
     let (format, tools) = match chat.form {
         ReplyForm::Prose => (None, [].as_slice()),
         ReplyForm::Grammar(schema) => (Some(&*schema.json), [].as_slice()),
         ReplyForm::GrammarAfterTools(schema, tools) => (Some(&*schema.json), tools),
         ReplyForm::Tools(tools) => (None, tools),
     };
-    let measured = settings.token_probabilities && !matches!(chat.form, ReplyForm::Prose);
+    let measured =
+        may_measure && settings.token_probabilities && !matches!(chat.form, ReplyForm::Prose);
+    // A thinking model can slip past the grammar, so only native turns may think.
+    let think = settings.think && matches!(chat.form, ReplyForm::Tools(_));
     let system = Sent::System { role: "system", content: &chat.system.json };
     let others = chat.messages.iter().map(|it| Sent::Other(message(it)));
     Request {
@@ -83,16 +91,16 @@ pub fn request<'a>(settings: &'a ModelSettings, chat: &ChatRequest<'a>) -> Reque
         tools: tools.iter().map(|function| SentTool { r#type: "function", function }).collect(),
         format,
         stream: true,
-        // A thinking model can slip past the grammar, so only native turns may think.
-        think: settings.think && matches!(chat.form, ReplyForm::Tools(_)),
+        think,
         // Otherwise Ollama silently drops old messages, the question among them.
         truncate: false,
         shift: false,
         keep_alive: settings.keep_alive_seconds,
         logprobs: measured.then_some(true),
-        top_logprobs: measured.then_some(TOP_TOKENS),
+        top_logprobs: settings.top_logprobs().filter(|_| measured),
         options: Options {
-            temperature: settings.temperature,
+            // Greedy thinking tends to repeat itself without end, so the model's own setting applies.
+            temperature: Some(settings.temperature).filter(|given| !think || *given > 0.0),
             // Ollama's default of 1.1 steers a model away from the names and figures that it must copy.
             repeat_penalty: 1.0,
             num_ctx: settings.context_size,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::calls::{Calls, Fragment};
-use super::{refusal, strict};
+use super::{refusal, strict, written_calls};
 use crate::model::transport::{self, Decoder};
 use crate::model::{ChatRequest, Chunk, ModelError};
 
@@ -48,6 +48,8 @@ pub struct Events {
     calls: Calls,
     /// Under the grammar, text is held until its wrapper can be taken off.
     wrapped: Option<String>,
+    /// The caller asked for a native call, so the held text becomes one.
+    is_written_call: bool,
     /// How many more bytes may be held.
     room: usize,
     usage: Usage,
@@ -63,6 +65,10 @@ impl Events {
             room: 1024 + request.max_tokens as usize * HELD_BYTES_PER_TOKEN,
             ..Self::default()
         }
+    }
+
+    pub fn of_written_call(request: &ChatRequest<'_>) -> Self {
+        Self { wrapped: Some(String::new()), is_written_call: true, ..Self::new(request) }
     }
 
     fn choice(&mut self, mut choice: Choice, chunks: &mut Vec<Chunk>) -> Result<(), ModelError> {
@@ -104,7 +110,10 @@ impl Events {
 
     fn finish(&mut self) -> Vec<Chunk> {
         self.done = true;
-        let text = self.wrapped.take().map(strict::unwrapped).map(Chunk::Text);
+        let text = self.wrapped.take().map(strict::unwrapped).map(|text| {
+            let call = self.is_written_call.then(|| written_calls::read(&text)).flatten();
+            call.map_or(Chunk::Text(text), Chunk::Call)
+        });
         let calls = std::mem::take(&mut self.calls).finish().map(Chunk::Call);
         let done = Chunk::Done {
             out_of_tokens: self.finish_reason.as_deref() == Some("length"),
@@ -129,6 +138,10 @@ impl Decoder for Events {
         let frame: Frame =
             serde_json::from_str(data).map_err(|error| transport::unreadable(&error, EXPECTED))?;
         if frame.error.is_some() {
+            if data.contains(refusal::OUT_OF_TOKENS_SIGN) {
+                self.finish_reason = Some("length".to_owned());
+                return Ok(self.finish());
+            }
             return Err(refusal::in_stream(data));
         }
         self.any_frame = true;

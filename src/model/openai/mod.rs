@@ -2,12 +2,15 @@
 
 mod calls;
 mod events;
+mod feature;
 mod refusal;
 mod request;
 mod route;
 mod strict;
 #[cfg(test)]
 mod tests;
+mod unions;
+mod written_calls;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -19,10 +22,12 @@ use reqwest::{RequestBuilder, Response};
 use serde_json::Value;
 
 use super::transport::{CHECK_TIMEOUT, Transport};
-use super::{ChatModel, ChatRequest, ChunkStream, ModelError, ModelSettings, Provider, address};
+use super::{
+    ChatModel, ChatRequest, Chunk, ChunkStream, ModelError, ModelSettings, Provider, address,
+};
 pub use events::Events;
+use feature::Feature;
 use refusal::Refusal;
-use request::Feature;
 use route::Routes;
 
 /// The waits before each further try, where the server names none.
@@ -89,7 +94,19 @@ impl OpenAi {
         let body = request::body(&self.settings, chat, given_up);
         let post = self.transport.post(&self.routes.chat, &body).map_err(Setback::Final)?;
         drop(body);
-        let mut chunks = self.transport.chunks(self.send(post).await?, Events::new(chat));
+        let response = match self.send(post).await {
+            Err(Setback::Refused(refusal)) if refusal.is_out_of_tokens() => {
+                let output_tokens = chat.max_tokens.into();
+                let done = Chunk::Done { out_of_tokens: true, input_tokens: 0, output_tokens };
+                return Ok(stream::iter([Ok(done)]).boxed());
+            }
+            response => response?,
+        };
+        let events = match request::is_written_call(chat, given_up) {
+            true => Events::of_written_call(chat),
+            false => Events::new(chat),
+        };
+        let mut chunks = self.transport.chunks(response, events);
         match chunks.next().await {
             Some(Ok(first)) => Ok(stream::iter([Ok(first)]).chain(chunks).boxed()),
             Some(Err(error @ ModelError::Failed(_))) => Err(Setback::Broke(error)),
@@ -142,9 +159,8 @@ impl ChatModel for OpenAi {
                 Err(Setback::Broke(error)) => (error, None),
                 Err(Setback::Refused(refusal)) => {
                     if refusal.may_be_about_a_feature()
-                        && let Some(feature) = request::refused_feature(&refusal.body, &given_up)
+                        && feature::give_up(&refusal.body, &mut given_up)
                     {
-                        given_up.push(feature);
                         continue;
                     }
                     let error = refusal.error(&self.settings.name);

@@ -14,6 +14,8 @@ const CONTEXT_SIGNS: [&str; 4] =
     ["context_length", "context length", "context size", "context window"];
 const NO_TOOLS_SIGNS: [&str; 4] =
     ["does not support tools", "tool-call-parser", "tool choice requires", "--jinja"];
+/// How a reasoning model may say that it spent the limit before its first word.
+pub const OUT_OF_TOKENS_SIGN: &str = "output limit was reached";
 
 pub struct Refusal {
     pub status: StatusCode,
@@ -27,6 +29,10 @@ impl Refusal {
         matches!(self.status.as_u16(), 400 | 403 | 422 | 500 | 501)
             && !self.has(&CONTEXT_SIGNS)
             && !self.has(&NO_TOOLS_SIGNS)
+    }
+
+    pub fn is_out_of_tokens(&self) -> bool {
+        self.status == StatusCode::BAD_REQUEST && self.has(&[OUT_OF_TOKENS_SIGN])
     }
 
     pub fn is_passing(&self) -> bool {

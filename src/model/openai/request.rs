@@ -2,95 +2,115 @@
 
 use serde_json::{Value, json};
 
-use super::strict;
+use super::feature::Feature;
+use super::{strict, unions, written_calls};
 use crate::model::{
-    ChatRequest, Message, ModelSettings, NativeCall, ReplyForm, TOP_TOKENS, ToolDefinition,
+    ChatRequest, Message, ModelSettings, NativeCall, Provider, ReplyForm, ToolDefinition,
 };
 
-/// A part of the request that some servers refuse, and that a question can be answered without.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Feature {
-    TokenProbabilities,
-    /// The limit under its old name, which is the only one that Ollama reads.
-    MaxTokens,
-    Temperature,
-    Usage,
-    RequiredCall,
-    SchemaBounds,
-    Strict,
-}
-
-/// A refusal that has the word is taken to be about the feature. The first that fits is given up.
-const COMPLAINTS: [(&str, Feature); 8] = [
-    ("logprobs", Feature::TokenProbabilities),
-    ("max_completion_tokens", Feature::MaxTokens),
-    ("temperature", Feature::Temperature),
-    ("stream_options", Feature::Usage),
-    ("tool_choice", Feature::RequiredCall),
-    ("schema", Feature::SchemaBounds),
-    ("schema", Feature::Strict),
-    ("strict", Feature::Strict),
-];
-
-pub fn refused_feature(said: &str, given_up: &[Feature]) -> Option<Feature> {
-    let said = said.to_lowercase();
-    let named = COMPLAINTS.into_iter().filter(|(word, _)| said.contains(word));
-    named.map(|(_, feature)| feature).find(|feature| !given_up.contains(feature))
-}
+/// Some servers refuse a lower limit, such as the warm-up's.
+const FEWEST_TOKENS: u32 = 16;
 
 pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Feature]) -> Value {
     let has = |feature| !given_up.contains(&feature);
-    let shaped = |mut schema: Value| {
-        if has(Feature::Strict) {
-            strict::tighten(&mut schema, has(Feature::SchemaBounds));
-        }
-        schema
-    };
-    let system = json!({"role": "system", "content": chat.system.value});
-    let messages: Value = [system].into_iter().chain(chat.messages.iter().map(message)).collect();
     let mut body = json!({"model": settings.name, "stream": true});
-    body["messages"] = messages;
+    body["messages"] = messages(chat, has(Feature::Tools));
     let limit = if has(Feature::MaxTokens) { "max_tokens" } else { "max_completion_tokens" };
-    body[limit] = chat.max_tokens.into();
+    body[limit] = chat.max_tokens.max(FEWEST_TOKENS).into();
     if has(Feature::Temperature) {
         body["temperature"] = settings.temperature.into();
     }
     if has(Feature::Usage) {
         body["stream_options"] = json!({"include_usage": true});
     }
+    if !has(Feature::Reasoning) && has(Feature::ReasoningEffort) {
+        // Where it cannot be off it is kept short, since it counts towards the token limit.
+        body["reasoning_effort"] = if has(Feature::Tools) { "none" } else { "low" }.into();
+    }
     match chat.form {
-        ReplyForm::Prose => {}
         ReplyForm::Grammar(grammar) | ReplyForm::GrammarAfterTools(grammar, _) => {
-            let schema = shaped(strict::wrapped(&grammar.value));
-            let format = json!({"name": "call", "strict": has(Feature::Strict), "schema": schema});
-            body["response_format"] = json!({"type": "json_schema", "json_schema": format});
+            body["response_format"] = response_format(&grammar.value, given_up);
         }
-        ReplyForm::Tools(tools) => {
-            let define = |tool: &ToolDefinition| {
-                let mut function = json!({"name": tool.name, "description": tool.description});
-                function["parameters"] = shaped(tool.parameters.clone());
-                if has(Feature::Strict) {
-                    function["strict"] = true.into();
-                }
-                json!({"type": "function", "function": function})
-            };
-            body["tools"] = tools.iter().map(define).collect();
-            // Only until the first call: a model that must always call never answers.
-            let has_called = chat.messages.iter().any(|m| !matches!(m, Message::User(_)));
-            if !has_called && has(Feature::RequiredCall) {
+        ReplyForm::Tools(tools) if has(Feature::Tools) => {
+            body["tools"] = tools.iter().map(|tool| definition(tool, given_up)).collect();
+            if must_call(chat) && has(Feature::RequiredCall) {
                 body["tool_choice"] = "required".into();
             }
+            // Azure enforces a strict schema only on a call that comes alone.
+            if settings.provider == Provider::Azure
+                && has(Feature::Strict)
+                && has(Feature::OneCallAtATime)
+            {
+                body["parallel_tool_calls"] = false.into();
+            }
         }
+        ReplyForm::Tools(tools) if must_call(chat) => {
+            body["response_format"] = response_format(&written_calls::grammar(tools), given_up);
+        }
+        ReplyForm::Tools(_) | ReplyForm::Prose => {}
     }
     let chooses = !matches!(chat.form, ReplyForm::Prose);
     if chooses && settings.token_probabilities && has(Feature::TokenProbabilities) {
         body["logprobs"] = true.into();
-        body["top_logprobs"] = TOP_TOKENS.into();
+        if let Some(count) = settings.top_logprobs() {
+            body["top_logprobs"] = count.into();
+        }
     }
     for (name, value) in &settings.extra {
         body[name] = value.clone();
     }
     body
+}
+
+/// Whether a native turn is sent as a grammar, so that the text of its reply is a call.
+pub fn is_written_call(chat: &ChatRequest<'_>, given_up: &[Feature]) -> bool {
+    matches!(chat.form, ReplyForm::Tools(_))
+        && given_up.contains(&Feature::Tools)
+        && must_call(chat)
+}
+
+/// Only until the first call: a model that must always call never answers.
+fn must_call(chat: &ChatRequest<'_>) -> bool {
+    chat.messages.iter().all(|message| matches!(message, Message::User(_)))
+}
+
+fn response_format(grammar: &Value, given_up: &[Feature]) -> Value {
+    let schema = shaped(strict::wrapped(grammar), given_up);
+    let is_strict = !given_up.contains(&Feature::Strict);
+    json!({"type": "json_schema", "json_schema": {"name": "call", "strict": is_strict, "schema": schema}})
+}
+
+fn definition(tool: &ToolDefinition, given_up: &[Feature]) -> Value {
+    let mut function = json!({"name": tool.name, "description": tool.description});
+    function["parameters"] = shaped(tool.parameters.clone(), given_up);
+    if !given_up.contains(&Feature::Strict) {
+        function["strict"] = true.into();
+    }
+    json!({"type": "function", "function": function})
+}
+
+fn shaped(mut schema: Value, given_up: &[Feature]) -> Value {
+    if !given_up.contains(&Feature::Strict) {
+        if given_up.contains(&Feature::ObjectUnions) {
+            unions::merge(&mut schema);
+        }
+        strict::tighten(&mut schema, !given_up.contains(&Feature::SchemaBounds));
+    }
+    schema
+}
+
+fn messages(chat: &ChatRequest<'_>, takes_tools: bool) -> Value {
+    let system = match chat.form {
+        ReplyForm::Tools(tools) | ReplyForm::GrammarAfterTools(_, tools) if !takes_tools => {
+            written_calls::system(&chat.system.value, tools)
+        }
+        _ => chat.system.value.clone(),
+    };
+    let others = chat.messages.iter().map(|it| match takes_tools {
+        true => message(it),
+        false => message(&written_calls::plain(it)),
+    });
+    [json!({"role": "system", "content": system})].into_iter().chain(others).collect()
 }
 
 fn message(message: &Message) -> Value {
