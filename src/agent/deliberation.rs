@@ -44,7 +44,8 @@ impl<'a> Deliberation<'a> {
         let conversation = agent.read_conversation(question, history).await;
         let may_name = !history.is_empty() || !conversation.asked.spans().is_empty();
         let wording = conversation.asked.wording();
-        let nearest = agent.bank.index().nearest(&wording, conversation.previous_tool(), may_name);
+        let previous = conversation.previous_meaning();
+        let nearest = agent.bank.index().nearest(&wording, previous.as_ref(), may_name);
         let shown = nearest.first(agent.examples.shown);
         Self { agent, conversation, nearest, shown, set_aside: None }
     }
@@ -58,7 +59,7 @@ impl<'a> Deliberation<'a> {
     pub fn grammar(&self, has_results: bool, is_first_try: bool) -> Encoded<serde_json::Value> {
         let offers = self.agent.settings.narrow_arguments.then(|| match has_results {
             true => self.conversation.later_offers(),
-            false => self.conversation.offers(is_first_try),
+            false => self.conversation.offers(is_first_try, &self.shown),
         });
         let prompt = &self.agent.prompt;
         let pattern =

@@ -64,6 +64,7 @@ mod tests {
     async fn a_database_of_format_2_is_upgraded_whole() {
         let scratch = ScratchDatabase::new().await;
         let older = "DROP INDEX IF EXISTS runs_search; DELETE FROM migrations WHERE version > 2;
+        DROP TABLE feedback; CREATE TABLE feedback (run_id TEXT PRIMARY KEY, record TEXT NOT NULL);
         INSERT INTO runs VALUES ('a', 'a', 'completed', 'o', ',,', 1, 0, 'any tea', '{}')";
         sqlx::raw_sql(older).execute(scratch.database.writer()).await.unwrap();
         let upgraded = Database::open(&scratch.url).await.unwrap();

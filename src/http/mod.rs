@@ -19,7 +19,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 
 use crate::app::App;
 use problem::Problem;
@@ -31,7 +31,8 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/runs", get(runs::list))
         .route("/api/runs/{id}", get(runs::get))
         .route("/api/runs/{id}/replay", post(review::replay))
-        .route("/api/runs/{id}/feedback", post(review::feedback).delete(review::unmark))
+        .route("/api/runs/{id}/feedback", post(review::feedback))
+        .route("/api/runs/{id}/feedback", delete(review::unmark))
         .route("/api/runs/{id}/probe", post(review::probe))
         .route("/api/quality", get(review::quality))
         .route("/api/feedback/cases", get(review::cases))

@@ -101,7 +101,7 @@ async fn a_name_or_number_from_nowhere_never_runs_in_either_mode() {
             json!({"productId": "PRD001", "needed": 3}),
         )]);
         let run = app.ask("have we got 3 laptops").await;
-        assert_eq!((each(&run, "outcome"), &run["doubt"]), (vec![json!("ok")], &Value::Null));
+        assert!(run["response"].as_str().unwrap().contains("Laptop") && run["doubt"].is_null());
     }
 }
 

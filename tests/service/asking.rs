@@ -28,14 +28,7 @@ async fn the_first_turn_is_under_the_grammar_and_every_turn_shares_the_warmed_pr
     app.ask("PRD002?").await;
     let [first, second] = &app.model.requests()[..] else { panic!("two turns") };
 
-    let fields = [
-        "reasoningExplanation",
-        "tool",
-        "arguments",
-        "confidence",
-        "contextualNotes",
-        "moreLookups",
-    ];
+    let fields = ["reasoningExplanation", "tool", "arguments", "confidence", "contextualNotes"];
     assert_eq!(first["format"]["anyOf"][0]["required"], json!(fields));
     assert!(first.get("tools").is_none() && second.get("format").is_none());
     for flag in ["think", "truncate", "shift"] {
@@ -76,8 +69,8 @@ async fn native_mode_sends_the_schemas_that_the_tools_route_shows() {
 
 #[tokio::test]
 async fn every_form_of_body_gives_the_same_question() {
-    let app =
-        TestApp::start_with(Launch::args(&["--answers", "direct"]), [look_up("PRD002")]).await;
+    let launch = Launch::args(&["--answers", "direct"]).trusting();
+    let app = TestApp::start_with(launch, [look_up("PRD002")]).await;
     for (body, question) in [
         (r#""mouse?""#, "mouse?"),
         (r#"{"query": "mouse?"}"#, "mouse?"),
@@ -139,7 +132,8 @@ async fn a_call_without_its_insight_never_runs_and_is_asked_for_again_under_the_
 #[tokio::test]
 async fn a_status_given_as_the_search_is_taken_as_the_status() {
     let call = decision("listProducts", json!({"search": "out of stock"}));
-    let run = TestApp::start([call, prose("")]).await.ask("What is out?").await;
+    let app = TestApp::start_with(Launch::default().trusting(), [call, prose("")]).await;
+    let run = app.ask("What is out?").await;
     assert_eq!(run["decisions"][0]["card"]["rows"][0]["sku"], "PRD003");
     assert_eq!(run["decisions"][0]["result"]["total"], 1);
 }

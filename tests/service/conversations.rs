@@ -8,8 +8,8 @@ fn last_prompt(app: &TestApp) -> String {
 
 #[tokio::test]
 async fn a_thread_survives_a_restart_and_stays_out_of_other_threads() {
-    let mut app =
-        TestApp::start_with(Launch::args(&["--answers", "direct"]), [look_up("PRD002")]).await;
+    let launch = Launch::args(&["--answers", "direct"]).trusting();
+    let mut app = TestApp::start_with(launch, [look_up("PRD002")]).await;
     app.ask(json!({"query": "any mice left?", "threadId": "a"})).await;
     app.restart().await;
 
@@ -26,12 +26,10 @@ async fn a_thread_survives_a_restart_and_stays_out_of_other_threads() {
 #[tokio::test]
 async fn a_figure_from_an_earlier_turn_is_not_evidence() {
     let date = decision("getLastStockUpdate", json!({"productId": "PRD002"}));
-    let app = TestApp::start([
-        look_up("PRD004"),
-        prose("There are 17."),
-        date,
-        prose("The monitor has 17."),
-    ])
+    let app = TestApp::start_with(
+        Launch::default().trusting(),
+        [look_up("PRD004"), prose("There are 17."), date, prose("The monitor has 17.")],
+    )
     .await;
     app.ask(json!({"query": "monitors?", "threadId": "a"})).await;
     let run = app.ask(json!({"query": "and the mouse's date?", "threadId": "a"})).await;

@@ -34,6 +34,8 @@ async fn each_route_needs_its_rights() {
         ("POST /api/agui", [401, 400, 400]),
         ("POST /api/runs/none/replay", [401, 404, 404]),
         ("POST /api/runs/none/feedback", [401, 403, 404]),
+        ("DELETE /api/runs/none/feedback", [401, 403, 404]),
+        ("POST /api/runs/none/probe", [401, 404, 404]),
         ("POST /api/inventory/movements", [401, 403, 400]),
         ("POST /api/inventory/imports", [401, 403, 422]),
         ("DELETE /api/inventory/imports/none", [401, 403, 404]),

@@ -11,7 +11,7 @@ async fn the_text_log_gives_the_decision_line_by_line_with_the_run_id() {
     let call = call_with(
         json!({"productId": "PRD002", "confidence": 0.3, "contextualNotes": ["one", "two"]}),
     );
-    let app = TestApp::start([call, prose("It is low.")]).await;
+    let app = TestApp::start_with(Launch::default().trusting(), [call, prose("It is low.")]).await;
     let id = app.ask("Is \"PRD002\" low?").await["id"].as_str().unwrap().to_owned();
     let log = app.log();
     let mut lines = log.lines().filter(|line| line.contains(&id));

@@ -26,3 +26,4 @@ mod streaming;
 mod support;
 mod teaching;
 mod telemetry;
+mod upgrade;

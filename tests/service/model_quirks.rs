@@ -8,7 +8,8 @@ const STATUS: &str = "getProductStockStatus";
 const ANSWER: &str = "It has 4 left.";
 
 async fn native(replies: impl IntoIterator<Item = Reply>) -> (Value, TestApp) {
-    let app = TestApp::start_with(Launch::args(&["--tool-mode", "native"]), replies).await;
+    let app =
+        TestApp::start_with(Launch::args(&["--tool-mode", "native"]).trusting(), replies).await;
     (app.ask("PRD002?").await, app)
 }
 
@@ -72,24 +73,20 @@ async fn a_reply_without_a_usable_call_is_asked_for_again() {
     let invented = json!({"name": "look up the stock", "arguments": mouse()});
     let misread =
         reply([tokens(&format!("<tool_call>{invented}")), native_call(STATUS, mouse()), done()]);
-    for (kind, first, rejected) in [
-        ("nothing at all", reply([done()]), 0),
-        ("only thinking", reply([thinks("I should call the tool."), done()]), 0),
-        ("a look-up that it never made", prose("I checked: PRD002 has 99 left."), 0),
-        ("an invented name", reply([native_call("checkStock", mouse()), done()]), 1),
-        ("an invented name that the server took for a real one", misread, 1),
-        ("broken JSON", prose(r#"<tool_call>{"name": "getProductStockStatus "arguments": {}}"#), 1),
-        ("the server's parser failing", refusal(500, "error parsing tool call: raw='{}]'"), 1),
-        ("an argument that the tool lacks", calls(explained(json!({"name": "PRD002"}))), 1),
-        ("a blank required argument", native_look_up(""), 1),
+    for (kind, first) in [
+        ("nothing at all", reply([done()])),
+        ("only thinking", reply([thinks("I should call the tool."), done()])),
+        ("a look-up that it never made", prose("I checked: PRD002 has 99 left.")),
+        ("an invented name", reply([native_call("checkStock", mouse()), done()])),
+        ("an invented name that the server took for a real one", misread),
+        ("broken JSON", prose(r#"<tool_call>{"name": "getProductStockStatus "arguments": {}}"#)),
+        ("the server's parser failing", refusal(500, "error parsing tool call: raw='{}]'")),
+        ("an argument that the tool lacks", calls(explained(json!({"name": "PRD002"})))),
+        ("a blank required argument", native_look_up("")),
     ] {
         let (run, _) = native([first, native_look_up("PRD002"), prose(ANSWER)]).await;
         assert_eq!(run["response"], ANSWER, "{kind}");
-        assert_eq!(
-            each(&run, "outcome"),
-            [vec!["rejected"; rejected], vec!["ok"]].concat(),
-            "{kind}"
-        );
+        assert_eq!(each(&run, "outcome"), ["rejected", "ok"], "{kind}");
     }
 }
 

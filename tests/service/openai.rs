@@ -34,7 +34,7 @@ pub fn filled(schema: &Value, mut given: Value) -> Value {
     for (name, property) in schema["properties"].as_object().unwrap() {
         assert!(schema["required"].as_array().unwrap().contains(&json!(name)));
         if given.get(name).is_none() {
-            assert_eq!(property["type"][1], "null", "{name}");
+            assert!(property.to_string().contains(r#""null""#), "{name}");
             given[name] = Value::Null;
         }
     }

@@ -23,7 +23,7 @@ fn reasoning_refusal(body: &Value) -> Option<Response> {
         (reasons && body["temperature"].is_number(), "Unsupported value: 'temperature'"),
         (reasons && body["logprobs"] == true, "Unsupported parameter: 'logprobs'"),
         (reasons && body["tools"].is_array(), NOT_WITH_TOOLS),
-        (body["response_format"].to_string().contains("anyOf"), FIRST_KEYS),
+        (body["response_format"].to_string().contains(r#""anyOf":[{"type":"object""#), FIRST_KEYS),
     ];
     refusals.into_iter().find(|(applies, _)| *applies).map(|(_, said)| refused(400, said))
 }

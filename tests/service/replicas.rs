@@ -10,20 +10,24 @@ use crate::load::held_look_up;
 use crate::support::*;
 
 /// The test that restarts the server must have it alone.
-static SERVER: RwLock<()> = RwLock::const_new(());
+pub static SERVER: RwLock<()> = RwLock::const_new(());
 
 fn provided(variable: &str) -> String {
     std::env::var(variable).expect("run this test under scripts/with-postgres.sh")
 }
 
-async fn start_together() -> (TestApp, TestApp) {
+pub async fn new_postgres_database() -> String {
     sqlx::any::install_default_drivers();
     let server = provided("TEST_POSTGRES_URL");
     let name = format!("replicas_{}", uuid::Uuid::now_v7().simple());
     let mut connection = AnyConnection::connect(&server).await.unwrap();
     let create = AssertSqlSafe(format!("CREATE DATABASE {name}"));
     sqlx::raw_sql(create).execute(&mut connection).await.unwrap();
-    let url = format!("{}/{name}", server.rsplit_once('/').unwrap().0);
+    format!("{}/{name}", server.rsplit_once('/').unwrap().0)
+}
+
+async fn start_together() -> (TestApp, TestApp) {
+    let url = new_postgres_database().await;
     let launch = Launch::args(&["--answers", "direct", "--database", &url]);
     let start = || TestApp::start_with(launch.clone(), [look_up("PRD002")]);
     tokio::join!(start(), start())

@@ -20,7 +20,7 @@ tools = ["decline"]
 "#;
 
 fn direct() -> Launch {
-    Launch::args(&["--answers", "direct"])
+    Launch::args(&["--answers", "direct"]).trusting()
 }
 
 fn stdout(output: &Output) -> String {

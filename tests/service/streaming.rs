@@ -51,7 +51,7 @@ async fn two_calls_give_two_cards_and_a_split_marker_places_one() {
         done(),
     ]);
     let app = TestApp::start([reply([call("PRD002"), call("PRD001"), done()]), answer]).await;
-    let events = app.stream("both?").await.rest().await;
+    let events = app.stream("PRD002 and PRD001?").await.rest().await;
 
     let ids = field_of(&events, "TOOL_CALL_START", "toolCallId");
     let cards = field_of(&events, "ACTIVITY_SNAPSHOT", "content");

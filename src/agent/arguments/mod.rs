@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 pub use check::{Sources, is_among};
 pub use offer::{Offer, Offers};
 
+use super::examples::Meaning;
 use super::question::Asked;
 use crate::runs::Run;
 
@@ -82,9 +83,11 @@ impl Conversation<'_> {
         arguments.flat_map(|arguments| self.kinds.names(arguments)).collect()
     }
 
-    /// The tool that answered the question before this one.
-    pub fn previous_tool(&self) -> Option<&str> {
-        let previous = self.history.last()?;
-        Some(previous.accepted().last().map_or("", |call| &call.tool))
+    /// What the question before this one was taken to mean. Its tool is empty if it called none.
+    pub fn previous_meaning(&self) -> Option<Meaning> {
+        let call = self.history.last()?.accepted().last();
+        let arguments = call.and_then(|call| call.arguments.as_object());
+        let tool = call.map_or("", |call| &call.tool);
+        Some(Meaning::of(tool, arguments.unwrap_or(&Map::new()), self.kinds))
     }
 }

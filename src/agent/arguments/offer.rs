@@ -4,6 +4,8 @@
 use serde_json::Value;
 
 use super::{ArgumentKind, ArgumentKinds, Conversation};
+use crate::agent::examples::{Near, Term};
+use crate::text;
 use crate::tool::Places;
 
 /// A longer list would make the grammar slow, so the value is left free and only checked.
@@ -28,10 +30,11 @@ pub struct Offers<'a> {
 
 impl Conversation<'_> {
     /// For a call before any result. With `may_translate`, a foreign question's names are left free.
-    pub fn offers(&self, may_translate: bool) -> Offers<'_> {
+    pub fn offers(&self, may_translate: bool, shown: &[Near]) -> Offers<'_> {
         let is_free = may_translate && self.asked.is_foreign();
         Offers {
-            names: Some(self.names_on_offer()).filter(|it| !is_free && it.len() <= MOST_VALUES),
+            names: Some(self.names_on_offer(shown))
+                .filter(|it| !is_free && it.len() <= MOST_VALUES),
             places: self.asked.places.as_ref(),
             has_list: self.questions().any(|asked| asked.has_list),
             ..self.later_offers()
@@ -46,8 +49,16 @@ impl Conversation<'_> {
         Offers { kinds: self.kinds, names: None, places: None, numbers, has_list: true }
     }
 
-    fn names_on_offer(&self) -> Vec<Value> {
-        let spans = self.asked.spans();
+    fn names_on_offer(&self, shown: &[Near]) -> Vec<Value> {
+        // Words that a near example asks with are no name here either, unless the catalogue says so.
+        let is_asking = |word: String| {
+            let term = Term::Word(word);
+            shown.iter().any(|near| near.entry.wording.contains(&term))
+        };
+        let is_known =
+            |span: &str| self.asked.names.iter().any(|it| self.asked.text_of(&it.words) == span);
+        let mut spans = self.asked.spans();
+        spans.retain(|span| is_known(span) || !text::words(span).into_iter().all(is_asking));
         let mut earlier = self.earlier_names();
         earlier.retain(|(kind, _)| *kind != ArgumentKind::Place);
         let mut names: Vec<_> = spans.iter().map(|span| span.to_string()).collect();

@@ -91,7 +91,8 @@ impl Deliberation<'_> {
                     "I searched for \"{}\", but it may go by another name.",
                     shorten(name, 60)
                 );
-                (sentence, parts.filter_map(|part| self.renamed(call, name, part)).collect())
+                let renamed = parts.filter_map(|part| self.renamed(call, name, part));
+                (sentence, renamed.chain(self.unnamed(call, name)).collect())
             }
             Unsettled::Unanswered(cause) => (cause.clone(), Vec::new()),
         }

@@ -46,6 +46,15 @@ impl Deliberation<'_> {
         Some(DoubtOption { label: other.to_owned(), query: self.reading(&call.tool, &arguments)? })
     }
 
+    /// The same call without `name`, which may have been no name at all. `None` where it needs one.
+    pub(super) fn unnamed(&self, call: &Decision, name: &str) -> Option<DoubtOption> {
+        let mut arguments = call.arguments.as_object()?.clone();
+        arguments.retain(|_, value| value != name);
+        let query = self.reading(&call.tool, &arguments.into())?;
+        (Some(&query) != self.reading(&call.tool, &call.arguments).as_ref())
+            .then(|| DoubtOption { label: query.clone(), query })
+    }
+
     /// What the model first thought, then what the nearest examples mean, about this question's names.
     pub(super) fn other_readings(&self, taken: Option<&Decision>) -> Vec<DoubtOption> {
         let first_thought =

@@ -7,7 +7,7 @@ use serde_json::Map;
 use crate::agent::DECLINE;
 use crate::agent::arguments::{ArgumentKind, is_among};
 use crate::agent::deliberation::Deliberation;
-use crate::agent::examples::Meaning;
+use crate::agent::examples::{Meaning, Near};
 use crate::agent::question::Quantity;
 use crate::runs::{Decision, Signal, SignalKind};
 use crate::text::{self, shorten, words_and_digits};
@@ -42,11 +42,16 @@ impl Deliberation<'_> {
 
     fn against_examples(&self, call: &Decision) -> Option<Signal> {
         let (settings, meaning) = (&self.agent.doubt, self.meaning_of(call));
+        // Another cause for declining is worth a second thought, but is no other reading to offer.
+        let any_cause = call.tool == DECLINE && self.set_aside.is_some();
+        let agrees = |other: &Meaning| *other == meaning || any_cause && other.tool == DECLINE;
         let by_votes = self.nearest.by_votes();
-        let rival = by_votes.iter().find(|(near, _)| near.meaning != meaning).map(|(near, _)| near);
-        let agreement = self.nearest.agreement(&meaning).unwrap_or(0.0);
-        let similarity = self.nearest.nearest_with(&meaning).map_or(0.0, |near| near.similarity);
-        let (kind, detail) = match rival
+        let (alike, rivals): (Vec<&Near>, Vec<_>) =
+            by_votes.iter().map(|(near, _)| *near).partition(|near| agrees(&near.meaning));
+        let agreement = self.nearest.share(agrees).unwrap_or(0.0);
+        let similarity = alike.iter().map(|near| near.similarity).fold(0.0, f64::max);
+        let (kind, detail) = match rivals
+            .first()
             .filter(|it| it.similarity >= settings.convincing_similarity)
         {
             Some(rival) if agreement < settings.least_agreement => (

@@ -25,6 +25,8 @@ struct File {
 struct Group {
     tool: String,
     follows: Option<String>,
+    #[serde(default)]
+    narrows: bool,
     insight: Map<String, Value>,
     arguments: Map<String, Value>,
     questions: String,
@@ -65,7 +67,7 @@ fn entry(group: &Group, line: &str, language: &Language, bank: &Bank) -> Entry {
         match slot {
             "cue" => Some(marked.text[marked.cue.clone()].into()),
             "product" => first(NameKind::Thing),
-            "group" => first(NameKind::Group),
+            "group" => first(NameKind::Group).or_else(|| first(NameKind::Thing)),
             "place" => first(NameKind::Place),
             "others" => Some(names(NameKind::Thing).get(1..)?.into()),
             "number" => {
@@ -94,6 +96,7 @@ fn entry(group: &Group, line: &str, language: &Language, bank: &Bank) -> Entry {
         wording: asked.wording(),
         cue: cue.iter().map(|word| Term::Word(word.key.clone())).collect(),
         follows: group.follows.clone(),
+        narrows: group.narrows,
     }
 }
 

@@ -23,6 +23,7 @@ const SHARE_OF_MEANING: f32 = 0.3;
 /// Factors on an example's likeness.
 const FITTING_FOLLOW_UP: f32 = 1.2;
 const OTHER_FOLLOW_UP: f32 = 0.6;
+const OTHER_CHOICES: f32 = 0.7;
 const NAME_ON_ONE_SIDE: f32 = 0.75;
 /// An operator's example is there because the built-in ones fell short.
 const OPERATORS_OWN: f32 = 1.3;
@@ -92,14 +93,9 @@ impl Index {
         squares.into_iter().map(f32::sqrt).collect()
     }
 
-    /// `previous_tool` answered the question before, if there was one. `may_name` is whether
+    /// `previous` is what the question before was taken to mean. `may_name` is whether
     /// anything in the conversation could be a name.
-    pub fn nearest(
-        &self,
-        wording: &[Term],
-        previous_tool: Option<&str>,
-        may_name: bool,
-    ) -> Nearest {
+    pub fn nearest(&self, wording: &[Term], previous: Option<&Meaning>, may_name: bool) -> Nearest {
         let cosines = self.cosines(wording);
         let mut of_meaning = vec![0.0; self.meanings.len()];
         for (cosine, &meaning) in cosines.iter().zip(&self.meaning_of) {
@@ -108,7 +104,7 @@ impl Index {
         let names_a_thing = wording.contains(&Term::Thing);
         let likeness = |(number, cosine): (usize, &f32)| {
             let entry = &self.entries[number];
-            let mut factor = match (&entry.after, previous_tool) {
+            let mut factor = match (&entry.after, previous.map(|it| &it.tool)) {
                 (None, _) => 1.0,
                 (Some(_), None) => return None,
                 (Some(_), Some(tool)) if entry.follows.as_ref().is_none_or(|it| it == tool) => {
@@ -116,6 +112,10 @@ impl Index {
                 }
                 (Some(_), Some(_)) => OTHER_FOLLOW_UP,
             };
+            // Where it would teach other choices than the last call's, one that does not is better.
+            if entry.narrows && previous != Some(&self.meanings[self.meaning_of[number]]) {
+                factor *= OTHER_CHOICES;
+            }
             let has_name = entry.wording.iter().any(|it| matches!(it, Term::Thing | Term::Group));
             if has_name && !may_name || !has_name && names_a_thing {
                 factor *= NAME_ON_ONE_SIDE;
@@ -133,10 +133,11 @@ impl Index {
         let mut ranked: Vec<_> = related.filter_map(likeness).collect();
         // Stable, so that of two equal examples the later mark wins.
         ranked.sort_by(|left, right| right.1.total_cmp(&left.1));
-        Nearest::of(ranked.into_iter().map(|(number, likeness)| Near {
-            entry: Arc::clone(&self.entries[number]),
-            meaning: self.meanings[self.meaning_of[number]].clone(),
-            similarity: f64::from(likeness.min(1.0)),
+        Nearest::of(ranked.into_iter().map(|(number, likeness)| {
+            let entry = Arc::clone(&self.entries[number]);
+            let kept = previous.filter(|it| entry.narrows && it.tool == entry.tool);
+            let meaning = kept.unwrap_or(&self.meanings[self.meaning_of[number]]).clone();
+            Near { entry, meaning, similarity: f64::from(likeness.min(1.0)) }
         }))
     }
 

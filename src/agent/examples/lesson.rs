@@ -87,6 +87,7 @@ impl Agent {
             wording,
             cue: Vec::new(),
             follows: None,
+            narrows: false,
         })
     }
 }
@@ -115,6 +116,7 @@ pub fn from_guides(tools: &Augmenter, kinds: &ArgumentKinds, language: &Language
                 wording: asked.wording(),
                 cue: Vec::new(),
                 follows: None,
+                narrows: false,
             });
         }
     }

@@ -50,18 +50,23 @@ pub struct Entry {
     pub cue: Vec<Term>,
     /// For a follow-up that only makes sense after one tool.
     pub follows: Option<String>,
+    /// It keeps the choices of the call before it, such as a list's status, whatever they were.
+    pub narrows: bool,
 }
 
 /// What a call means apart from its names and numbers: the tool, and choices such as a status.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Meaning(String);
+pub struct Meaning {
+    pub tool: String,
+    choices: String,
+}
 
 impl Meaning {
     pub fn of(tool: &str, arguments: &Map<String, Value>, kinds: &ArgumentKinds) -> Self {
         let choices = arguments.iter().filter(|(name, _)| kinds.of(name).is_none());
         let mut choices: Vec<_> = choices.map(|(name, value)| format!("{name}={value}")).collect();
         choices.sort();
-        Self(format!("{tool} {}", choices.join(" ")))
+        Self { tool: tool.to_owned(), choices: choices.join(" ") }
     }
 }
 

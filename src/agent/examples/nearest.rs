@@ -64,9 +64,13 @@ impl Nearest {
 
     /// The share of the votes that go to a meaning. `None` where no example is related at all.
     pub fn agreement(&self, meaning: &Meaning) -> Option<f64> {
+        self.share(|it| it == meaning)
+    }
+
+    pub fn share(&self, agrees: impl Fn(&Meaning) -> bool) -> Option<f64> {
         let vote = |near: &Near| near.similarity.powi(SHARPNESS);
         let all: f64 = self.0.iter().map(vote).sum();
-        let agreeing: f64 = self.0.iter().filter(|it| it.meaning == *meaning).map(vote).sum();
+        let agreeing: f64 = self.0.iter().filter(|it| agrees(&it.meaning)).map(vote).sum();
         (all > 0.0).then(|| (agreeing / all * 100.0).round().abs() / 100.0)
     }
 

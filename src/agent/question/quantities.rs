@@ -40,9 +40,11 @@ pub fn read(tokens: &[Token], language: &Language) -> Vec<Quantity> {
         // Any other suffix makes it something else, such as "3pm" or "30th".
         if suffix.is_empty() || suffix == "x" || is_measure || is_money(after) {
             let start = tokens[at - usize::from(follows_symbol)].span.start;
+            let mut values: Vec<_> = values.iter().map(Decimal::normalize).collect();
+            values.dedup();
             quantities.push(Quantity {
                 span: start..tokens[at + length - 1].span.end,
-                values: values.iter().map(Decimal::normalize).collect(),
+                values,
                 unit: is_measure.then(|| after.to_owned()),
                 is_money: follows_symbol || !is_measure && is_money(after),
             });

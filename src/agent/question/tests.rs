@@ -68,7 +68,7 @@ async fn the_catalogue_tells_names_from_the_words_around_them() {
         ("any Brie de Meaux in the cold store?", "Thing Sure Brie de Meaux; Place Sure cold store"),
         ("order for bellini", "Group Sure bellini"),
         ("medjol on the floor", "Thing Likely medjol; Place Likely floor"),
-        ("where is the floor polish", "Thing Likely floor polish"),
+        ("where is the floor polish", "Thing Sure floor polish"),
         ("date of the zebra count", "Thing Possible date"),
         ("linen apron in medium", "Thing Sure linen apron in medium"),
         ("is ZQ-9917 low at 3pm", "Thing Sure ZQ-9917"),

@@ -29,6 +29,9 @@ impl ScriptedShop {
         let mut config = Config::built_in().unwrap();
         config.model.url = format!("http://{}", listener.local_addr().unwrap());
         config.agent.answers = answers;
+        // The one scripted call is also the reply to a case's earlier questions, which do not give its names.
+        config.agent.check_arguments = false;
+        config.doubt.think_again = false;
         tokio::spawn(axum::serve(listener, Router::new().route("/api/chat", chat)).into_future());
         let evaluation =
             Evaluation::prepare(config, &Suite::built_in(split).unwrap()).await.unwrap();

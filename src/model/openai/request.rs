@@ -110,7 +110,18 @@ fn messages(chat: &ChatRequest<'_>, takes_tools: bool) -> Value {
         true => message(it),
         false => message(&written_calls::plain(it)),
     });
-    [json!({"role": "system", "content": system})].into_iter().chain(others).collect()
+    let mut all = vec![json!({"role": "system", "content": system})];
+    for message in others {
+        match (all.last_mut(), message["content"].as_str()) {
+            // Some chat templates refuse two turns of the user's in a row.
+            (Some(last), Some(text)) if last["role"] == "user" && message["role"] == "user" => {
+                let before = last["content"].as_str().unwrap_or_default();
+                last["content"] = format!("{before}\n\n{text}").into();
+            }
+            _ => all.push(message),
+        }
+    }
+    all.into()
 }
 
 fn message(message: &Message) -> Value {

@@ -28,6 +28,11 @@ impl Launch {
         self
     }
 
+    /// For a test of something else, whose scripted calls need not fit its questions.
+    pub fn trusting(self) -> Self {
+        self.config("agent.check_arguments = false\ndoubt.signals = false")
+    }
+
     pub fn env(mut self, name: &str, value: &str) -> Self {
         self.env.push((name.to_owned(), value.to_owned()));
         self
