@@ -200,6 +200,7 @@ impl Config {
             doubt.convincing_similarity,
             doubt.least_similarity,
             doubt.least_probability,
+            doubt.least_confidence,
         ];
         let rules = [
             (

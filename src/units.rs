@@ -14,7 +14,7 @@ enum Dimension {
 /// Each unit's spellings, and its size in grams, millilitres or millimetres.
 /// Pints and gallons are left out: they differ from country to country.
 const UNITS: [(&[&str], Dimension, &str); 14] = [
-    (&["g", "gr", "gram", "gramme", "gramo"], Dimension::Mass, "1"),
+    (&["g", "gm", "gms", "gr", "gram", "gramme", "gramo"], Dimension::Mass, "1"),
     (&["kg", "kgs", "kilo", "kilogram", "kilogramme"], Dimension::Mass, "1000"),
     (&["tonne"], Dimension::Mass, "1000000"),
     (&["oz", "ounce"], Dimension::Mass, "28.349523125"),
@@ -31,6 +31,9 @@ const UNITS: [(&[&str], Dimension, &str); 14] = [
 ];
 /// These hold an amount that only the product's own unit can settle.
 const UNCONVERTED: [&str; 6] = ["case", "crate", "pallet", "pint", "gallon", "ton"];
+/// These say what is being counted, which is no amount of a product that is weighed or measured.
+const CONTAINERS: &str = "bag barrel bottle box bunch can carton drum jar pack packet piece portion \
+    pot reel roll sack slice tin tray tub wheel";
 
 fn key(unit: &str) -> String {
     text::words(unit).concat()
@@ -44,6 +47,11 @@ fn size(unit: &str) -> Option<(Dimension, Decimal)> {
 
 pub fn is_unit(word: &str) -> bool {
     size(word).is_some() || UNCONVERTED.contains(&key(word).as_str())
+}
+
+pub fn is_container(word: &str) -> bool {
+    let key = key(word);
+    CONTAINERS.split(' ').any(|container| container == key)
 }
 
 /// To six decimals. `None` where the units do not measure the same thing.

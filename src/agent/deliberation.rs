@@ -35,12 +35,16 @@ impl Agent {
     }
 }
 
+/// An option of the last answer's doubt stands alone: the misreading would only mislead.
+pub fn relevant_history<'a>(question: &str, history: &'a [Run]) -> &'a [Run] {
+    let doubt = history.last().and_then(|run| run.doubt.as_ref());
+    let is_an_option = doubt.is_some_and(|it| it.options.iter().any(|it| it.query == question));
+    if is_an_option { &[] } else { history }
+}
+
 impl<'a> Deliberation<'a> {
     pub async fn begin(agent: &'a Agent, question: &str, history: &'a [Run]) -> Self {
-        // An option of the last answer's doubt stands alone, and the misreading would only mislead.
-        let mut offered =
-            history.last().into_iter().flat_map(|run| &run.doubt).flat_map(|it| &it.options);
-        let history = if offered.any(|option| option.query == question) { &[] } else { history };
+        let history = relevant_history(question, history);
         let conversation = agent.read_conversation(question, history).await;
         let may_name = !history.is_empty() || !conversation.asked.spans().is_empty();
         let wording = conversation.asked.wording();
@@ -73,6 +77,7 @@ impl<'a> Deliberation<'a> {
     /// Holds an admitted call's arguments against the conversation and `results`. It may mend them.
     pub async fn check(&self, decision: &mut Decision, results: Vec<&str>) -> Result<(), String> {
         let Agent { augmenter, kinds, settings, .. } = self.agent;
+        kinds.strip_controls(&mut decision.arguments);
         let Some(tool) = augmenter.tool(&decision.tool).filter(|_| settings.check_arguments) else {
             return Ok(());
         };

@@ -16,6 +16,8 @@ use crate::text::shorten;
 use crate::tool::{PreparedCall, ToolError};
 
 const MOST_CALLS_IN_A_TURN: usize = 12;
+const CALL_A_TOOL: &str =
+    "You called no tool. Call the tool that answers the question, or decline it with that tool.";
 const REPEATED: &str = "This same call was already made. Use its result.";
 const SET_ASIDE: &str = "It was set aside, to think again with more examples.";
 
@@ -40,6 +42,9 @@ impl Session<'_> {
         reply: &Reply,
         mut calls: Vec<RawCall>,
     ) -> Result<Step, Stop> {
+        if calls.is_empty() {
+            calls.push(RawCall::unreadable(reply.text(), CALL_A_TOOL));
+        }
         if let Some(extra) = calls.get_mut(MOST_CALLS_IN_A_TURN) {
             extra.unreadable =
                 Some(format!("Only the first {MOST_CALLS_IN_A_TURN} calls of a turn are made."));

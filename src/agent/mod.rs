@@ -120,10 +120,12 @@ impl Agent {
         let mut entries = examples::from_guides(&augmenter, &parts.kinds, &parts.language);
         let built_in = examples::read_built_in(parts.built_in_examples, &parts.language);
         entries.extend(built_in.map_err(SetupError)?);
+        // Several examples may ask the same question, so each is taken only once.
+        let mut untaken: Vec<_> = entries.iter().collect();
         let fixed = |question: &String| {
-            let entry = entries.iter().find(|entry| entry.question == *question);
+            let at = untaken.iter().position(|entry| entry.question == *question);
             let unknown = || SetupError(format!("examples.fixed: no example asks {question:?}."));
-            entry.cloned().ok_or_else(unknown)
+            at.map(|at| untaken.remove(at).clone()).ok_or_else(unknown)
         };
         let fixed = parts.examples.fixed.iter().map(fixed).collect::<Result<_, _>>()?;
         let tools = augmenter.tools.iter().map(|tool| &tool.entry);

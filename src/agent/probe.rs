@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::deliberation::Deliberation;
+use super::deliberation::{Deliberation, relevant_history};
 use super::ending::Stop;
 use super::probability::Measurer;
 use super::question::Asked;
@@ -39,7 +39,7 @@ pub struct Choice {
     /// Null where the model named no tool, or nothing was left to ask.
     pub tool: Option<String>,
     pub arguments: Value,
-    /// Of the run's own tool. Null where the server gives no token probabilities.
+    /// Of the run's own tool. Null where the server gives no probability for its tokens.
     pub probability: Option<f64>,
 }
 
@@ -64,6 +64,7 @@ impl Agent {
         call: &Decision,
         history: &[Run],
     ) -> Result<Probe, Failure> {
+        let history = relevant_history(&run.query, history);
         let asked = self.read_conversation(&run.query, history).await.asked;
         let reason = call.reasoning_explanation.clone().unwrap_or_default();
         let cited = text::words(&reason);
@@ -111,9 +112,9 @@ impl Agent {
         };
         let Decision { tool, arguments, .. } = self.augmenter.intercept(call).decision;
         let measured = Measurer::new(&reply.tokens).measure(&tool, &self.spellings);
-        let probability = measured.map(|(own, rivals)| match tool == original {
-            true => own,
-            false => rivals.iter().find(|it| it.tool == original).map_or(0.0, |it| it.probability),
+        let probability = measured.and_then(|(own, rivals)| match tool == original {
+            true => Some(own),
+            false => rivals.iter().find(|it| it.tool == original).map(|it| it.probability),
         });
         Ok(Choice { tool: Some(tool), arguments, probability })
     }

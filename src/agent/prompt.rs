@@ -112,8 +112,9 @@ impl Prompt {
             in_call_order(insight, entry.tool.as_str().into(), entry.arguments.clone().into())
                 .into()
         } else {
-            let fields: Map<_, _> =
+            let mut fields: Map<_, _> =
                 reason.into_iter().chain(entry.arguments.clone()).chain(rest).collect();
+            self.complete_insight(&mut fields);
             json!({"name": entry.tool, ARGUMENTS_KEY: fields})
         };
         let history = entry.after.as_ref().map(|[question, answer]| earlier_turn(question, answer));
@@ -123,6 +124,15 @@ impl Prompt {
             [after_results(&result, &entry.question, &self.words.answer_request), answer.clone()]
         });
         [[asked, call.to_string()]].into_iter().chain(answered).collect()
+    }
+
+    /// An operator's example may give only a reason, and a native call that copied it would be rejected.
+    fn complete_insight(&self, fields: &mut Map<String, Value>) {
+        let pattern = self.fixed.first().into_iter().flat_map(|entry| &entry.insight);
+        for (name, value) in pattern.filter(|(name, _)| *name != MORE_LOOKUPS) {
+            // Its notes are about its own question.
+            fields.entry(name).or_insert(if value.is_array() { json!([]) } else { value.clone() });
+        }
     }
 
     /// The question, after as many of the latest turns as fit. `doubts` are about a first reading of it.

@@ -11,10 +11,8 @@ use super::{Agent, Answers, Event, Observer};
 use crate::explain::RawCall;
 use crate::model::{Message, ReplyForm};
 use crate::runs::{GroundingStatus, Limit, Run, RunStatus};
+use crate::text::printable;
 use crate::tool::ToolOutput;
-
-const CALL_A_TOOL: &str =
-    "You called no tool. Call the tool that answers the question, or decline it with that tool.";
 
 pub struct Session<'a> {
     pub agent: &'a Agent,
@@ -96,9 +94,7 @@ impl<'a> Session<'a> {
         let settings = &self.agent.settings;
         self.put_question(deliberation);
         let (mut next, mut retries, mut repeats) = (Next::Call, 0, 0);
-        // The reply that was set aside, which stands if thinking again brings nothing usable.
-        let mut first_thought = None;
-        for _ in 0..settings.max_steps {
+        while self.run.turns.len() < settings.max_steps {
             if self.tokens_left() == 0 {
                 return Err(out_of_tokens());
             }
@@ -112,24 +108,23 @@ impl<'a> Session<'a> {
                     (false, false) => Ok(Ending::ToolsAnswer),
                 };
             }
-            let calls = if calls.is_empty() {
-                vec![RawCall::unreadable(reply.text(), CALL_A_TOOL)]
-            } else {
-                calls
-            };
+            // A model that thinks its tokens away even under the grammar would do so again.
+            if calls.is_empty() && reply.out_of_tokens && next == Next::CallAgain {
+                return Err(out_of_tokens());
+            }
+            let shown = deliberation.shown.clone();
             let mut step = self.dispatch(deliberation, &reply, calls.clone()).await?;
-            if let Some((reply, calls)) = first_thought.take()
-                && self.results.is_empty()
-            {
-                self.put_question(deliberation);
-                step = self.dispatch(deliberation, &reply, calls).await?;
+            if step == Step::Doubted {
+                step = match self.think_again(deliberation).await? {
+                    Some(step) => step,
+                    None => {
+                        deliberation.shown = shown;
+                        self.put_question(deliberation);
+                        self.dispatch(deliberation, &reply, calls).await?
+                    }
+                };
             }
             next = match step {
-                Step::Doubted => {
-                    first_thought = Some((reply, calls));
-                    self.put_question(deliberation);
-                    Next::CallAgain
-                }
                 Step::Unsupported(_)
                     if retries == settings.max_retries && self.results.is_empty() =>
                 {
@@ -140,7 +135,7 @@ impl<'a> Session<'a> {
                 {
                     return Err(unusable(&fault));
                 }
-                Step::Rejected(_) | Step::Unsupported(_) => {
+                Step::Rejected(_) | Step::Unsupported(_) | Step::Doubted => {
                     retries += 1;
                     Next::CallAgain
                 }
@@ -157,6 +152,23 @@ impl<'a> Session<'a> {
             };
         }
         Err(model_limit(Limit::Steps, "The model gave no usable reply within agent.max_steps."))
+    }
+
+    /// `None` where the second reply brings no result, so that the first call must stand.
+    async fn think_again(
+        &mut self,
+        deliberation: &mut Deliberation<'_>,
+    ) -> Result<Option<Step>, Stop> {
+        self.put_question(deliberation);
+        let (reply, calls) = match self.ask_for(Next::CallAgain, deliberation).await {
+            Ok(replied) => replied,
+            Err(Stop::Limit(_, failure) | Stop::Failed(failure)) => {
+                tracing::warn!("Could not think again: {}", printable(&failure.detail));
+                return Ok(None);
+            }
+        };
+        let step = self.dispatch(deliberation, &reply, calls).await?;
+        Ok(Some(step).filter(|_| !self.results.is_empty()))
     }
 
     /// One reply, and its calls under their own field names.

@@ -148,7 +148,7 @@ impl Agent {
         config.decline.causes.clear();
         config.grounding = config.grounding.without_domain();
         config.argument_kinds = ArgumentKinds::default();
-        config.doubt.signals = false;
+        (config.agent.narrow_arguments, config.doubt.signals) = (false, false);
         // A guide's examples are few, and may be for a later call, so the model sees all of them.
         let fixed = toolbox.example_questions();
         config.examples = ExampleSettings { fixed, shown: 0, shown_in_doubt: 0 };

@@ -23,7 +23,7 @@ test("an ambiguous name offers its candidates as buttons", async (t) => {
 });
 
 test("a doubted answer says how it was read, and has no tick", async (t) => {
-  const { page, model } = await openPage(t);
+  const { page, model } = await openPage(t, { config: "doubt.signals = true" });
   const misread = decide("getInventorySummary", {});
   model.script(misread, misread, say("There are 4 products."));
   const doubted = await askOnPage(page, "how many wireless mouse have we got");

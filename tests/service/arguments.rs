@@ -55,6 +55,33 @@ async fn a_location_that_is_spelled_out_cannot_be_passed_over() {
 }
 
 #[tokio::test]
+async fn a_named_location_that_the_call_widens_is_a_doubt() {
+    let app = shop("").await;
+    for (location, is_doubted) in [("all", true), ("Cellar", false)] {
+        let arguments = json!({"productId": "tape", "location": location});
+        app.model.script([decision("getProductStockStatus", arguments)]);
+        assert_eq!(app.ask("how much tape in the cellar").await["doubt"].is_object(), is_doubted);
+    }
+}
+
+#[tokio::test]
+async fn no_offered_name_has_a_quote_or_a_line_break() {
+    let app = shop("").await;
+    app.ask("have we got any red tape or zorbo 12\" quux\nblarg").await;
+    let names = offered(&app)["properties"]["productId"]["enum"].clone();
+    let names: Vec<_> = names.as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    assert!(names.contains(&"zorbo 12 quux blarg"), "{names:?}");
+    assert!(!names.concat().contains(['"', '\n']), "{names:?}");
+}
+
+#[tokio::test]
+async fn a_terminal_code_in_a_name_does_not_reach_the_answer() {
+    let app = crate::doubt::shop([look_up("\u{1b}[2Jzorbo")]).await;
+    let response = app.ask("how much zorbo have we got").await["response"].to_string();
+    assert!(response.contains("zorbo") && !response.contains("2J"), "{response}");
+}
+
+#[tokio::test]
 async fn names_and_numbers_are_offered_as_the_question_gives_them() {
     let app = shop("").await;
     app.ask(json!({"query": "have we got 3 or 2.5 red tape", "threadId": "t"})).await;
@@ -122,6 +149,19 @@ async fn a_quantity_is_converted_from_the_unit_that_the_question_gives() {
         ("have we got 500g of serrano", "serrano", json!(0.5), yes),
         ("have we got half a kilo of serrano", "serrano", json!(0.5), yes),
         ("have we got 6000 grams of serrano", "serrano", json!(6000), "for 6 kg: 0.4 kg short."),
+        ("have we got 3 serrano", "serrano", json!(3), "enough Serrano Ham for 3 kg."),
+        (
+            "have we got 3 boxes of serrano",
+            "serrano",
+            json!(3),
+            "I cannot tell whether that covers 3 box",
+        ),
+        (
+            "have we got 2 bottles of truffle oil",
+            "truffle oil",
+            json!(2),
+            "enough Truffle Oil for 2.",
+        ),
         (
             "have we got 2 cases of truffle oil",
             "truffle oil",
@@ -135,6 +175,6 @@ async fn a_quantity_is_converted_from_the_unit_that_the_question_gives() {
         )]);
         let run = app.ask(question).await;
         assert!(run["response"].as_str().unwrap().contains(expected), "{}", run["response"]);
-        assert_eq!(run["doubt"].is_null(), product == "serrano", "{question}");
+        assert_eq!(run["doubt"].is_object(), expected.contains("cannot tell"), "{question}");
     }
 }

@@ -80,11 +80,29 @@ async fn a_doubt_that_stays_is_in_every_form_of_the_answer_and_its_option_is_not
 }
 
 #[tokio::test]
+async fn dropping_a_reading_that_the_examples_backed_is_a_doubt() {
+    let mut unsure = explained(json!({"confidence": 0.3}));
+    (unsure["tool"], unsure["arguments"]) = (json!("listProducts"), json!({"status": "low_stock"}));
+    let config = "doubt.least_agreement = 0.0";
+    let replies = [prose(&unsure.to_string()), decision("getInventorySummary", json!({}))];
+    let app =
+        TestApp::start_with(Launch::args(&["--answers", "direct"]).config(config), replies).await;
+    let run = app.ask("what is running low").await;
+    assert_eq!(kinds(&run["decisions"][1]), ["examplesDisagree"]);
+    assert_eq!(run["doubt"]["options"][0]["query"], "List the products that are low stock.");
+}
+
+#[tokio::test]
 async fn the_first_call_stands_if_thinking_again_brings_nothing() {
-    let app = shop([low_list(), prose("Sorry.")]).await;
-    let run = app.ask("how much serrano have we got").await;
-    assert_eq!(each(&run, "outcome"), ["rejected", "rejected", "ok"]);
-    assert!(run["doubt"].is_object());
+    for second in [prose("Sorry."), refusal(500, "out of memory")] {
+        let app = shop([low_list(), second]).await;
+        let run = app.ask("how much serrano have we got").await;
+        let decisions = run["decisions"].as_array().unwrap();
+        let (first, last) = (&decisions[0], decisions.last().unwrap());
+        assert_eq!([&last["tool"], &last["outcome"]], ["listProducts", "ok"]);
+        assert_eq!(last["examplesShown"], first["examplesShown"]);
+        assert!(run["doubt"].is_object());
+    }
 }
 
 #[tokio::test]
@@ -116,6 +134,14 @@ async fn an_ambiguous_name_offers_its_candidates_and_a_miss_its_known_part() {
         .map(|name| json!({"label": name, "query": format!("When was {name} last updated?")}));
     assert_eq!(doubt, json!({"message": "Which one do you mean?", "options": options}));
 
+    let both = json!({"productId": "olive oil", "otherProducts": ["oil"]});
+    app.model.script([decision("getProductStockStatus", both)]);
+    let run = app.ask("how much olive oil and oil have we got").await;
+    assert_eq!(
+        run["doubt"]["options"][1]["query"],
+        "What is the stock of olive oil and Truffle Oil?"
+    );
+
     app.model.script([look_up("posh olive oil")]);
     let run = app.ask("how much posh olive oil have we got").await;
     assert_eq!(run["doubt"]["options"][0]["query"], "What is the stock of olive oil?");
@@ -130,6 +156,8 @@ async fn a_part_of_the_question_that_was_left_out_is_named() {
     let both = json!({"productId": "serrano", "otherProducts": ["truffle oil"], "needed": 2});
     for (question, reply, left_out) in [
         ("how much serrano and truffle oil have we got", look_up("serrano"), "truffle oil"),
+        ("stock of serrano, truffle oil", look_up("serrano"), "truffle oil"),
+        ("anything under 2kg left", decision("listProducts", json!({"below": 2000})), "2kg"),
         ("can we do 2 serrano and 6 truffle oil", decision("getProductStockStatus", both), "6"),
         (
             "what should i order from bellini",

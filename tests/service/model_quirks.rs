@@ -91,6 +91,13 @@ async fn a_reply_without_a_usable_call_is_asked_for_again() {
 }
 
 #[tokio::test]
+async fn thinking_that_uses_up_every_reply_is_named_as_the_cause() {
+    let cut_off = line(json!({"done": true, "done_reason": "length"}));
+    let (run, _) = native([reply([thinks("Let me see."), cut_off])]).await;
+    assert!(run.to_string().contains("The model ran out of tokens."), "{run}");
+}
+
+#[tokio::test]
 async fn an_answer_with_no_look_up_behind_it_is_never_given() {
     let (run, _) = native([prose("PRD002 has 99 left.")]).await;
     assert_eq!((&run["http"], &run["response"]), (&json!(502), &json!("")));

@@ -70,7 +70,9 @@ async fn a_replay_tells_changed_stock_from_a_changed_choice() {
     app.post("/api/inventory/movements").json(&sale).send().await.unwrap();
     assert_eq!(replay(&app, &run).await.1, ["stock", "answer"]);
 
-    std::fs::write(app.path("config.toml"), "tools.listProducts.description = 'Lists.'").unwrap();
+    let config = std::fs::read_to_string(app.path("config.toml")).unwrap();
+    let changed = config + "\ntools.listProducts.description = 'Lists.'";
+    std::fs::write(app.path("config.toml"), changed).unwrap();
     app.restart().await;
     app.model.script([decision("listProducts", json!({}))]);
     let (other, kinds) = replay(&app, &run).await;

@@ -51,6 +51,20 @@ async fn a_mark_teaches_at_once_in_every_process_until_it_is_replaced_or_removed
 }
 
 #[tokio::test]
+async fn in_native_mode_a_mark_is_shown_as_a_call_that_would_be_accepted() {
+    let (app, path) = declining(Launch::args(&["--tool-mode", "native"])).await;
+    app.post(&path).json(&lesson()).send().await.unwrap();
+    let asked_before = app.model.requests().len();
+    app.ask(SIMILAR).await;
+    let examples = app.model.requests()[asked_before]["messages"][1]["content"].clone();
+    let call: Value =
+        serde_json::from_str(examples.as_str().unwrap().lines().last().unwrap()).unwrap();
+    let fields = &call["arguments"];
+    assert_eq!((&fields["status"], &fields["contextualNotes"]), (&json!("negative"), &json!([])));
+    assert!(fields["confidence"].is_number(), "{call}");
+}
+
+#[tokio::test]
 async fn a_key_that_only_reads_cannot_teach_or_unteach() {
     let (app, path) = declining(Launch::default().env("AGENT_API_KEYS", "boss, staff:read")).await;
     for (key, expected) in [("staff", 403), ("boss", 200)] {

@@ -14,6 +14,7 @@ pub use offer::{Offer, Offers};
 use super::examples::Meaning;
 use super::question::Asked;
 use crate::runs::Run;
+use crate::text;
 
 /// What an argument holds. One that has no kind is the model's to choose, as a status is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,9 +50,28 @@ impl ArgumentKinds {
         names
     }
 
+    /// A name is repeated in the answer, which may be printed in a terminal.
+    pub fn strip_controls(&self, arguments: &mut Value) {
+        let given = arguments.as_object_mut().into_iter().flatten();
+        let named = given.filter(|(argument, _)| self.of(argument).is_some());
+        for value in named.flat_map(|(_, value)| each_mut(value)) {
+            if let Value::String(name) = value {
+                *name = text::without_controls(name);
+            }
+        }
+    }
+
     pub fn numbers(&self, arguments: &Map<String, Value>) -> Vec<rust_decimal::Decimal> {
         let numeric = arguments.iter().filter(|(it, _)| self.of(it) == Some(ArgumentKind::Number));
         numeric.filter_map(|(_, value)| value.to_string().parse().ok()).collect()
+    }
+}
+
+/// The items of a list, or a single value itself.
+pub fn each_mut(value: &mut Value) -> &mut [Value] {
+    match value {
+        Value::Array(items) => items,
+        single => std::slice::from_mut(single),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::tool::Places;
 
 /// A longer list would make the grammar slow, so the value is left free and only checked.
 const MOST_VALUES: usize = 150;
+const LONGEST_NAME: usize = 120;
 
 pub enum Offer {
     Any,
@@ -77,7 +78,7 @@ impl Conversation<'_> {
         if let (Some(before), true) = (self.earlier.last(), earlier.is_empty()) {
             names.extend(before.spans().into_iter().map(str::to_owned));
         }
-        distinct(names.into_iter().map(Value::from))
+        distinct(names.iter().filter_map(|name| as_literal(name)))
     }
 }
 
@@ -100,11 +101,18 @@ impl Offers<'_> {
                 one_of(&Vec::from_iter(self.numbers.iter().filter(fits).cloned()))
             }
             Some(ArgumentKind::Place) => self.places.map_or(Offer::Any, |places| {
-                let values: Vec<_> = places.values.iter().map(|it| it.as_str().into()).collect();
+                let values: Vec<_> = places.values.iter().filter_map(|it| as_literal(it)).collect();
                 if places.is_certain { Offer::Due(values) } else { one_of(&values) }
             }),
         }
     }
+}
+
+/// OpenAI refuses a schema with a quote or a line break in a value. The search ignores both.
+fn as_literal(name: &str) -> Option<Value> {
+    let parts = name.split(|c| matches!(c, '"' | '\\' | ' ') || text::is_unprintable(c));
+    let literal = Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" ");
+    (1..=LONGEST_NAME).contains(&literal.chars().count()).then(|| literal.into())
 }
 
 /// Stops just past the limit.

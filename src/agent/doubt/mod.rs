@@ -24,6 +24,7 @@ pub struct DoubtSettings {
     pub convincing_similarity: f64,
     pub least_similarity: f64,
     pub least_probability: f64,
+    pub least_confidence: f64,
 }
 
 impl Deliberation<'_> {

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use crate::agent::arguments::ArgumentKind;
+use crate::agent::arguments::{ArgumentKind, each_mut};
 use crate::agent::deliberation::Deliberation;
 use crate::agent::template;
 use crate::runs::{Decision, DoubtOption};
-use crate::text::shorten;
+use crate::text::{self, shorten};
 use crate::tool::{NameKind, schema};
 
 const LONGEST_VALUE: usize = 120;
@@ -34,15 +34,12 @@ impl Deliberation<'_> {
     /// The same call, about `other` in place of `name`.
     pub(super) fn renamed(&self, call: &Decision, name: &str, other: &str) -> Option<DoubtOption> {
         let mut arguments = call.arguments.clone();
-        let values = arguments.as_object_mut()?.values_mut().flat_map(|value| match value {
-            Value::Array(items) => items.as_mut_slice(),
-            single => std::slice::from_mut(single),
-        });
+        let values = arguments.as_object_mut()?.values_mut().flat_map(each_mut);
         // The tool may have tidied the name, or taken it from a list in one text.
-        let words = |text: &str| crate::text::words(text).join(" ");
-        let mut holding =
-            values.filter(|it| it.as_str().is_some_and(|it| words(it).contains(&words(name))));
-        *holding.next()? = other.into();
+        let wanted = text::words(name);
+        let holding = values.map(|value| (text::words(value.as_str().unwrap_or_default()), value));
+        let holding = holding.filter(|(words, _)| wanted.iter().all(|it| words.contains(it)));
+        *holding.min_by_key(|(words, _)| words.len())?.1 = other.into();
         Some(DoubtOption { label: other.to_owned(), query: self.reading(&call.tool, &arguments)? })
     }
 

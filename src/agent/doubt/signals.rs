@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use rust_decimal::Decimal;
 use serde_json::Map;
 
 use crate::agent::DECLINE;
@@ -12,10 +13,12 @@ use crate::agent::question::Quantity;
 use crate::runs::{Decision, Signal, SignalKind};
 use crate::text::{self, shorten, words_and_digits};
 use crate::tool::{Certainty, Name, NameKind};
+use crate::units;
 
 /// A negation this few words before a tool's name passes that tool over.
 const NEGATION_REACH: usize = 3;
 const MOST_IGNORED_NAMED: usize = 3;
+const CLEAR_MAJORITY: f64 = 2.0 / 3.0;
 
 impl Deliberation<'_> {
     pub fn meaning_of(&self, call: &Decision) -> Meaning {
@@ -35,8 +38,8 @@ impl Deliberation<'_> {
         if !self.agent.doubt.signals || is_its_own_reading {
             return Vec::new();
         }
-        let found =
-            [self.against_examples(call), self.against_reason(call), self.low_confidence(call)];
+        let by_examples = self.against_examples(call).or_else(|| self.against_first_thought(call));
+        let found = [by_examples, self.against_reason(call), self.low_confidence(call)];
         found.into_iter().flatten().collect()
     }
 
@@ -74,6 +77,17 @@ impl Deliberation<'_> {
         Some(Signal { kind, detail })
     }
 
+    /// Being doubted can talk a model out of a right reading.
+    fn against_first_thought(&self, call: &Decision) -> Option<Signal> {
+        let first = self.set_aside.as_ref().filter(|first| first.tool != call.tool)?;
+        let share = first.example_agreement.filter(|share| *share > CLEAR_MAJORITY)? * 100.0;
+        let detail = format!(
+            "The nearest examples give {share:.0}% of their vote to the first call, to {}.",
+            first.tool
+        );
+        Some(Signal { kind: SignalKind::ExamplesDisagree, detail })
+    }
+
     fn against_reason(&self, call: &Decision) -> Option<Signal> {
         let reason = text::words(call.reasoning_explanation.as_deref()?);
         let is_negated = |at: usize| {
@@ -95,7 +109,7 @@ impl Deliberation<'_> {
     }
 
     fn low_confidence(&self, call: &Decision) -> Option<Signal> {
-        let stated = call.confidence.filter(|it| *it < self.agent.settings.low_confidence);
+        let stated = call.confidence.filter(|it| *it < self.agent.doubt.least_confidence);
         let measured =
             call.measured_confidence.filter(|it| *it < self.agent.doubt.least_probability);
         let detail = match (measured, stated) {
@@ -128,18 +142,20 @@ impl Deliberation<'_> {
         // The results hold the full names of what a code or a translation found.
         let found =
             calls.iter().filter(|_| !given.is_empty()).filter_map(|it| it.sentence.as_deref());
-        let texts = given.iter().map(|(_, name)| *name).chain(found);
-        let used: HashSet<_> = texts.flat_map(words_and_digits).collect();
-        let is_used = |name: &&Name| match name.kind {
-            NameKind::Place => given.iter().any(|(kind, _)| *kind == ArgumentKind::Place),
-            _ => words_and_digits(asked.text_of(&name.words)).iter().all(|it| is_among(it, &used)),
+        let texts = given.iter().map(|(_, name)| *name);
+        let in_arguments: HashSet<_> = texts.flat_map(words_and_digits).collect();
+        let used = found.flat_map(words_and_digits).chain(in_arguments.iter().cloned()).collect();
+        let is_used = |name: &&Name| {
+            // A result names a place even where its figures are for all of them.
+            let used = if name.kind == NameKind::Place { &in_arguments } else { &used };
+            words_and_digits(asked.text_of(&name.words)).iter().all(|it| is_among(it, used))
         };
         let is_about_one = asked.names.iter().filter(is_used).any(|it| it.kind != NameKind::Place);
         let places = asked.names.iter().filter(|it| it.kind == NameKind::Place).count();
         let matters = |name: &&Name| match name.kind {
             // Beside the product asked about, its supplier or another product is mostly context.
             NameKind::Group => !is_about_one,
-            NameKind::Thing => !is_about_one || asked.has_list_word,
+            NameKind::Thing => !is_about_one || asked.has_list_word || asked.is_listed(name),
             // Several places are compared by a breakdown, which takes none of them.
             NameKind::Place => places == 1,
         };
@@ -163,12 +179,19 @@ impl Deliberation<'_> {
             // One number cannot stand for several products.
             false => self.conversation.asked.has_list_word,
         };
-        let is_ignored = |quantity: &&Quantity| match &quantity.values {
-            _ if quantity.is_money => true,
-            values if values.iter().any(|it| numbers.contains(it)) => {
-                quantity.unit.is_some() && !has_unit
+        let is_ignored = |quantity: &&Quantity| {
+            let measure = quantity.unit.as_deref().filter(|unit| units::is_unit(unit));
+            let is_given = |value: &Decimal| {
+                let converted = measure.map(|unit| units::equivalents(*value, unit));
+                converted.iter().flatten().chain([value]).any(|it| numbers.contains(it))
+            };
+            match &quantity.values {
+                _ if quantity.is_money => true,
+                values if values.iter().any(is_given) => measure.is_some() && !has_unit,
+                values => {
+                    is_expected && !values.iter().any(|it| in_names.contains(&it.to_string()))
+                }
             }
-            values => is_expected && !values.iter().any(|it| in_names.contains(&it.to_string())),
         };
         self.conversation.asked.free_quantities().filter(is_ignored).collect()
     }

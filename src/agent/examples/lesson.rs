@@ -46,9 +46,15 @@ impl Agent {
         }
         let arguments = self.augmenter.conform_arguments(tool, arguments.clone())?;
         let conversation = self.read_conversation(&run.query, history).await;
-        let said = text::words(&run.query);
-        let is_unsaid = |name: &str| !text::words(name).iter().any(|word| said.contains(word));
-        let is_follow_up = self.kinds.names(&arguments).iter().any(|(_, name)| is_unsaid(name));
+        let has = |text: &str, name: &str| {
+            let said = text::words(text);
+            text::words(name).iter().any(|word| said.contains(word))
+        };
+        let is_from_earlier = |name: &str| {
+            !has(&run.query, name)
+                && history.iter().any(|it| has(&it.query, name) || has(&it.response, name))
+        };
+        let is_follow_up = self.kinds.names(&arguments).iter().any(|it| is_from_earlier(it.1));
         let short = |question: &str| shorten(question, LONGEST_QUESTION).into_owned();
         Ok(Lesson {
             question: short(&run.query),

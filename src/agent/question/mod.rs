@@ -19,6 +19,7 @@ use crate::tool::{Certainty, Lexicon, Name, NameKind, Places, Usage, Word};
 const MOST_WORDS_SEARCHED: usize = 100;
 /// A word in this many examples is a way of asking, and seldom a name.
 const COMMON_FROM: usize = 4;
+const LIST_MARKS: [char; 4] = [',', ';', '/', '\n'];
 
 #[derive(Debug)]
 pub struct Asked {
@@ -50,7 +51,7 @@ impl Asked {
         }
         let has_list_word = text.contains(['&', '+'])
             || words.iter().any(|word| language.list_words.has(&word.key));
-        let has_list = has_list_word || text.contains([',', ';', '/', '\n']);
+        let has_list = has_list_word || text.contains(LIST_MARKS);
         let quantities = quantities::read(&tokens, language);
         let (text, names) = (text.to_owned(), Vec::new());
         let mut asked =
@@ -110,6 +111,17 @@ impl Asked {
     /// The names that are more than a chance likeness.
     pub fn likely_names(&self) -> impl Iterator<Item = &Name> {
         self.names.iter().filter(|name| name.certainty > Certainty::Possible)
+    }
+
+    /// Whether only a mark such as a comma parts this name from another thing's.
+    pub fn is_listed(&self, name: &Name) -> bool {
+        let is_followed_by = |left: &Name, right: &Name| {
+            left.words.end == right.words.start
+                && self.text[self.bytes_of(&left.words).end..self.bytes_of(&right.words).start]
+                    .contains(LIST_MARKS)
+        };
+        let mut things = self.names.iter().filter(|other| other.kind == NameKind::Thing);
+        things.any(|other| is_followed_by(other, name) || is_followed_by(name, other))
     }
 
     /// The quantities that are no part of a name, as "2L" is of "milk 2L".

@@ -45,7 +45,7 @@ pub fn read(tokens: &[Token], language: &Language) -> Vec<Quantity> {
             quantities.push(Quantity {
                 span: start..tokens[at + length - 1].span.end,
                 values,
-                unit: is_measure.then(|| after.to_owned()),
+                unit: (is_measure || units::is_container(after)).then(|| after.to_owned()),
                 is_money: follows_symbol || !is_measure && is_money(after),
             });
         }

@@ -1,6 +1,6 @@
 //! The runs of a question's words that could be a name.
 
-use super::Asked;
+use super::{Asked, MOST_WORDS_SEARCHED};
 use crate::tool::{Certainty, NameKind, Usage};
 
 /// A name that the catalogue has may be longer.
@@ -24,7 +24,8 @@ impl Asked {
         };
         let named = self.names.iter().filter(|name| name.kind != NameKind::Place);
         let mut spans: Vec<_> = named.map(|name| self.text_of(&name.words)).collect();
-        let starts = (0..self.words.len()).filter(|&at| may_be_in_a_name(at) && !cuts_a_name(at));
+        let searched = 0..self.words.len().min(MOST_WORDS_SEARCHED);
+        let starts = searched.filter(|&at| may_be_in_a_name(at) && !cuts_a_name(at));
         for start in starts {
             for last in (start..self.words.len()).take(MOST_WORDS) {
                 // A size may end a name: "boots in 9".

@@ -51,7 +51,7 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
         Some(Err(cause)) => (None, Some(cause)),
         None => (None, None),
     };
-    let unit = question.unit.and(item.unit.as_deref());
+    let unit = item.unit.as_deref().filter(|own| units::is_unit(own));
     let enough = needed.zip(available).map(|(need, has)| teller.verdict(need, unit, has, &at));
     if item.is_archived() {
         let since = teller.words.date(item.last_update().0);
@@ -74,9 +74,12 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
 
 /// The error says why the two cannot be compared.
 fn in_own_unit(needed: Decimal, unit: Option<&str>, item: &Item) -> Result<Decimal, String> {
-    // "Tins" or "pieces" only say what is being counted.
-    let Some(unit) = unit.filter(|unit| units::is_unit(unit)) else { return Ok(needed) };
     let own = item.unit.as_deref();
+    // "Tins" or "pieces" only say what is being counted, unless the product is measured.
+    let matters = |unit: &&str| {
+        units::is_unit(unit) || units::is_container(unit) && own.is_some_and(units::is_unit)
+    };
+    let Some(unit) = unit.filter(matters) else { return Ok(needed) };
     own.and_then(|own| units::convert(needed, unit, own)).ok_or_else(|| {
         let name = short(item.title());
         let cause = match own {

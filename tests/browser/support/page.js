@@ -13,8 +13,8 @@ const browser = await launchChromium();
 after(() => browser.close());
 
 /** A script error, a missing file, a breach of the policy or a foreign request fails the test. */
-export async function openPage(t, { env, ...device } = {}) {
-  const service = await startService(t, env);
+export async function openPage(t, { env, config, ...device } = {}) {
+  const service = await startService(t, env, config);
   const context = await browser.newContext({ baseURL: service.url, ...device });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,12 +14,17 @@ const BINARY = resolve(ROOT, process.env.INVENTORY_AGENT_BIN ?? "target/debug/in
 
 export const PATIENCE_MS = 15_000;
 
+/** Most tests are of something else, and their scripted calls need not fit their questions. */
+const TRUSTING = "agent.check_arguments = false\ndoubt.signals = false";
+
 /** Starts a service that lives as long as the test `t`. It gets no variables but `env`. */
-export async function startService(t, env = {}) {
+export async function startService(t, env = {}, config = TRUSTING) {
   const model = await startModel();
   const folder = await mkdtemp(join(tmpdir(), "inventory-agent-"));
   const database = `sqlite://${join(folder, "test.db")}`;
   const args = ["serve", "--bind", "127.0.0.1:0", "--database", database, "--model-url", model.url];
+  await writeFile(join(folder, "config.toml"), config);
+  args.push("--config", "config.toml");
   const child = spawn(BINARY, args, { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = new Promise((resolve) => child.once("close", resolve));
   t.after(async () => {
