@@ -20,6 +20,8 @@ const BYTES_PER_TOKEN: usize = 3;
 const LONGEST_QUOTE: usize = 400;
 
 const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before the answer";
+/// Without it, a native turn often answers the examples' questions.
+const END_OF_EXAMPLES: &str = "That was the last example. Reply only to the real question:";
 const CARD_RULE: &str = "In an answer, [[card:1]] shows the card of result 1.";
 
 pub struct Prompt {
@@ -94,9 +96,8 @@ impl Prompt {
             return examples.flatten().flat_map(turns).collect();
         }
         let text = Vec::from_iter(examples.map(as_text)).join("\n\n");
-        Vec::from_iter(
-            (!shown.is_empty()).then(|| Message::User(format!("More examples:\n\n{text}"))),
-        )
+        let framed = format!("More examples:\n\n{text}\n\n{END_OF_EXAMPLES}");
+        Vec::from_iter((!shown.is_empty()).then_some(Message::User(framed)))
     }
 
     /// What is said and replied in it. Without `is_whole`, the reason is all that is shown of the insight.

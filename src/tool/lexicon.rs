@@ -76,7 +76,7 @@ pub enum Certainty {
 }
 
 /// The values that a conversation leaves for a place.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Places {
     pub values: Vec<String>,
     /// The question spells one out, so the model may not pass the argument over.

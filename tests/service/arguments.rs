@@ -55,6 +55,14 @@ async fn a_location_that_is_spelled_out_cannot_be_passed_over() {
 }
 
 #[tokio::test]
+async fn a_place_that_the_stock_lacks_is_offered_only_in_the_questions_words() {
+    let app = shop("").await;
+    app.ask("any tape in the old attic").await;
+    let places = &offered(&app)["properties"]["location"]["enum"];
+    assert_eq!(*places, json!(["old", "old attic", "attic"]));
+}
+
+#[tokio::test]
 async fn a_named_location_that_the_call_widens_is_a_doubt() {
     let app = shop("").await;
     for (location, is_doubted) in [("all", true), ("Cellar", false)] {

@@ -39,6 +39,14 @@ async fn a_plain_question_is_asked_once_and_not_doubted() {
 }
 
 #[tokio::test]
+async fn an_everyday_word_that_a_product_also_has_is_not_missed() {
+    let app = shop([decision("listProducts", json!({"status": "out_of_stock"}))]).await;
+    app.post("/api/inventory/imports").body("Name,Quantity\nDry Cider,8\n").send().await.unwrap();
+    let run = app.ask("anything we have run dry of").await;
+    assert_eq!((&run["doubt"], each(&run, "outcome")), (&Value::Null, vec![json!("ok")]));
+}
+
+#[tokio::test]
 async fn a_misreading_that_thinking_again_mends_leaves_no_doubt() {
     let app = shop([low_list(), look_up("serrano")]).await;
     let run = app.ask("how much serrano have we got").await;

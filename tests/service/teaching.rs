@@ -57,8 +57,10 @@ async fn in_native_mode_a_mark_is_shown_as_a_call_that_would_be_accepted() {
     let asked_before = app.model.requests().len();
     app.ask(SIMILAR).await;
     let examples = app.model.requests()[asked_before]["messages"][1]["content"].clone();
-    let call: Value =
-        serde_json::from_str(examples.as_str().unwrap().lines().last().unwrap()).unwrap();
+    let call: Value = serde_json::from_str(
+        examples.as_str().unwrap().lines().rfind(|it| it.starts_with('{')).unwrap(),
+    )
+    .unwrap();
     let fields = &call["arguments"];
     assert_eq!((&fields["status"], &fields["contextualNotes"]), (&json!("negative"), &json!([])));
     assert!(fields["confidence"].is_number(), "{call}");

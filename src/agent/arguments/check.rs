@@ -110,7 +110,12 @@ impl Conversation<'_> {
             let name = shorten(name, 80);
             let is_an_examples =
                 sources.example_names.iter().any(|it| words_of(it) == words_of(&name));
-            if is_an_examples || !self.has_unknown_words() {
+            // A shop has few places, so only a translation has cause to reword one.
+            let may_reword = match kind {
+                ArgumentKind::Place => self.asked.is_foreign(),
+                _ => self.has_unknown_words(),
+            };
+            if is_an_examples || !may_reword {
                 return Err(format!(
                     "\"{name}\" is not in the conversation. Use only its names, never an example's."
                 ));

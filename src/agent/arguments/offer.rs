@@ -24,7 +24,7 @@ pub struct Offers<'a> {
     kinds: &'a ArgumentKinds,
     /// `None` leaves a name free.
     names: Option<Vec<Value>>,
-    places: Option<&'a Places>,
+    places: Option<Places>,
     numbers: Vec<Value>,
     has_list: bool,
 }
@@ -36,7 +36,11 @@ impl Conversation<'_> {
         Offers {
             names: Some(self.names_on_offer(shown))
                 .filter(|it| !is_free && it.len() <= MOST_VALUES),
-            places: self.asked.places.as_ref(),
+            places: self
+                .asked
+                .places
+                .clone()
+                .or_else(|| self.unknown_places().filter(|_| !is_free)),
             has_list: self.questions().any(|asked| asked.has_list),
             ..self.later_offers()
         }
@@ -48,6 +52,14 @@ impl Conversation<'_> {
         let values = quantities.filter(|it| !it.is_money).flat_map(|it| &it.values);
         let numbers = distinct(values.filter_map(|value| value.to_string().parse().ok()));
         Offers { kinds: self.kinds, names: None, places: None, numbers, has_list: true }
+    }
+
+    /// The tool must get a place that the stock lacks, to say so, but only in the question's words.
+    fn unknown_places(&self) -> Option<Places> {
+        let earlier = self.earlier_names().into_iter().filter(|it| it.0 == ArgumentKind::Place);
+        let values = self.asked.phrases().into_iter().chain(earlier.map(|(_, name)| name));
+        let values: Vec<_> = values.map(str::to_owned).collect();
+        (values.len() <= MOST_VALUES).then_some(Places { values, is_certain: false })
     }
 
     fn names_on_offer(&self, shown: &[Near]) -> Vec<Value> {
@@ -100,7 +112,7 @@ impl Offers<'_> {
                 let fits = |number: &&Value| property["type"] != "integer" || number.is_i64();
                 one_of(&Vec::from_iter(self.numbers.iter().filter(fits).cloned()))
             }
-            Some(ArgumentKind::Place) => self.places.map_or(Offer::Any, |places| {
+            Some(ArgumentKind::Place) => self.places.as_ref().map_or(Offer::Any, |places| {
                 let values: Vec<_> = places.values.iter().filter_map(|it| as_literal(it)).collect();
                 if places.is_certain { Offer::Due(values) } else { one_of(&values) }
             }),

@@ -79,7 +79,11 @@ impl Deliberation<'_> {
 
     /// Being doubted can talk a model out of a right reading.
     fn against_first_thought(&self, call: &Decision) -> Option<Signal> {
-        let first = self.set_aside.as_ref().filter(|first| first.tool != call.tool)?;
+        let differs = |first: &&Decision| match first.tool == DECLINE {
+            true => call.tool != DECLINE,
+            false => self.meaning_of(first) != self.meaning_of(call),
+        };
+        let first = self.set_aside.as_ref().filter(differs)?;
         let share = first.example_agreement.filter(|share| *share > CLEAR_MAJORITY)? * 100.0;
         let detail = format!(
             "The nearest examples give {share:.0}% of their vote to the first call, to {}.",

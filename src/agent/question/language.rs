@@ -10,6 +10,7 @@ use crate::text;
 #[serde(deny_unknown_fields)]
 pub struct Language {
     pub fillers: WordList,
+    pub everyday_words: WordList,
     pub list_words: WordList,
     pub negations: WordList,
     pub money_words: WordList,

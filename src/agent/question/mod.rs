@@ -154,6 +154,7 @@ fn usage(token: &Token, language: &Language, bank: &Bank) -> Usage {
     match bank.examples_with(&token.key) {
         _ if token.has_digit() => Usage::Figure,
         _ if language.fillers.has(&token.key) => Usage::Filler,
+        0 if language.everyday_words.has(&token.key) => Usage::Rare,
         0 => Usage::Unknown,
         1..COMMON_FROM => Usage::Rare,
         _ => Usage::Common,

@@ -48,6 +48,18 @@ impl Asked {
         spans
     }
 
+    /// Each word and pair of words that is neither a filler nor in the name of a thing or a group.
+    pub fn phrases(&self) -> Vec<&str> {
+        let is_free = |at: usize| {
+            self.words.get(at).is_some_and(|word| word.usage != Usage::Filler)
+                && self.name_at(at).is_none_or(|name| {
+                    name.kind == NameKind::Place || name.certainty == Certainty::Possible
+                })
+        };
+        let runs = (0..self.words.len()).flat_map(|start| [start..start + 1, start..start + 2]);
+        runs.filter(|run| run.clone().all(is_free)).map(|run| self.text_of(&run)).collect()
+    }
+
     /// Each short run of words that needs no escaping in a grammar. None for a long question.
     pub fn quotes(&self) -> Vec<&str> {
         let count = if self.words.len() > MOST_WORDS_QUOTED_FROM { 0 } else { self.words.len() };

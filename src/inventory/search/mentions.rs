@@ -9,10 +9,9 @@ const MOST_OFFERED: usize = 20;
 const KINDS_OF_PLACE: [&str; 9] =
     ["store", "branch", "depot", "warehouse", "van", "site", "outlet", "showroom", "stockroom"];
 /// These follow "in", "at" or "on the" and are no place.
-const IDIOMS: [&str; 14] = [
-    "total", "least", "most", "moment", "present", "way", "cost", "value", "money", "retail",
-    "risk", "short", "yet", "zero",
-];
+const IDIOMS: &str = "total least most moment minute present way cost value money retail risk short \
+    yet zero phone website menu list book system computer door day week weekend month year morning \
+    afternoon evening end last next past same";
 
 #[derive(Debug)]
 pub struct Locations {
@@ -28,7 +27,7 @@ pub fn locations(known: &[String], question: &str, earlier: &str) -> Locations {
     let labels: Vec<_> = known.iter().map(|label| keys::words(label)).collect();
     let is_stranger = |word: &String| {
         !filler::is_filler(word)
-            && !IDIOMS.contains(&word.as_str())
+            && !IDIOMS.split(' ').any(|idiom| idiom == word)
             && filler::spellings(word).len() == 1
             && !labels.iter().flatten().any(|known| is_near(word, known))
     };
@@ -108,6 +107,7 @@ mod tests {
     fn a_location_is_certain_only_where_the_question_spells_it_out() {
         for (question, earlier, expected) in [
             ("how many tees at the moment", "", Some(("", false))),
+            ("man on the phone wants tees at the weekend", "", Some(("", false))),
             ("tees in the Warehouse?", "", Some(("warehouse,Warehouse,all", true))),
             ("totals in the warehose", "", Some(("warehouse,Warehouse,all", false))),
             ("any floor pumps", "", Some(("shop floor,Shop floor,all", false))),
