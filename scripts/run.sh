@@ -83,7 +83,7 @@ choose_model() {
   $small || return 0
   set_up_small_model "$small_model" "$home/small-model" "$root/scripts/Modelfile"
   model=$small_model
-  # Its own prose is no more often right, and takes over twice as long: see docs/evaluation.md.
+  # Its own prose takes a second call to the model, which doubles the wait.
   AGENT_ANSWERS=$(setting AGENT_ANSWERS direct)
   export AGENT_ANSWERS
   say "Using the SMALL model, SmolLM2-1.7B, as $small_model. It picks the wrong tool more often than a large one."
@@ -125,7 +125,7 @@ start_ollama "$home"
 choose_model
 finish_build
 
-say 'Starting the service and warming the model up (one to five minutes on a CPU)'
+say 'Starting the service and warming the model up (a minute or more on a CPU)'
 "$target/release/inventory-agent" serve --model-url "$OLLAMA_HOST" --model "$model" --bind "$bind" ${flags[@]+"${flags[@]}"} &
 service=$!
 started+=("$service")
