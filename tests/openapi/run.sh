@@ -27,8 +27,10 @@ await() {
 "$venv/bin/python" "$here/stand_in.py" >model.log &
 started=$!
 port=$(await '[0-9][0-9]*' model.log)
+# The stand-in's calls do not fit the generated questions, and each tool's result must still be seen.
+echo 'agent.check_arguments = false' >config.toml
 env -i AGENT_API_KEYS=test-key "$target/debug/inventory-agent" serve --bind 127.0.0.1:0 \
-    --database sqlite://test.db --model-url "127.0.0.1:$port" 2>service.log &
+    --config config.toml --database sqlite://test.db --model-url "127.0.0.1:$port" 2>service.log &
 started="$started $!"
 url=$(await 'http://127.0.0.1:[0-9]*' service.log)
 await 'Ready' service.log >/dev/null

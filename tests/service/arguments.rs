@@ -157,6 +157,7 @@ async fn a_quantity_is_converted_from_the_unit_that_the_question_gives() {
         ("have we got 500g of serrano", "serrano", json!(0.5), yes),
         ("have we got half a kilo of serrano", "serrano", json!(0.5), yes),
         ("have we got 6000 grams of serrano", "serrano", json!(6000), "for 6 kg: 0.4 kg short."),
+        ("can we do 10 pint glasses", "pint glasses", json!(10), "enough Pint Glass for 10."),
         ("have we got 3 serrano", "serrano", json!(3), "enough Serrano Ham for 3 kg."),
         (
             "have we got 3 boxes of serrano",

@@ -8,6 +8,7 @@ const STOCK: &str = "SKU,Name,Supplier,Unit,Quantity
 H1,Serrano Ham,Iberica,kg,5.6
 O1,Olive Oil 1L,Bellini,,36
 O2,Truffle Oil,Bellini,,2
+G1,Pint Glass,Bellini,,40
 ";
 
 pub async fn shop(replies: impl IntoIterator<Item = Reply>) -> TestApp {

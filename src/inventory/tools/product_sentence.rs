@@ -9,6 +9,7 @@ use crate::inventory::StockSettings;
 use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::search::Match;
+use crate::text;
 use crate::tool::Subject;
 use crate::units;
 
@@ -80,7 +81,11 @@ fn in_own_unit(needed: Decimal, unit: Option<&str>, item: &Item) -> Result<Decim
         units::is_unit(unit) || units::is_container(unit) && own.is_some_and(units::is_unit)
     };
     let Some(unit) = unit.filter(matters) else { return Ok(needed) };
-    own.and_then(|own| units::convert(needed, unit, own)).ok_or_else(|| {
+    let converted = own.and_then(|own| units::convert(needed, unit, own));
+    // "10 pint glasses" are ten of them.
+    let is_its_name = !own.is_some_and(units::is_unit)
+        && text::words(item.title()).first() == text::words(unit).first();
+    converted.or(is_its_name.then_some(needed)).ok_or_else(|| {
         let name = short(item.title());
         let cause = match own {
             Some(own) => format!("{name} is counted by the unit \"{}\"", short(own)),
