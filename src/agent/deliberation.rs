@@ -50,8 +50,13 @@ impl<'a> Deliberation<'a> {
         let wording = conversation.asked.wording();
         let previous = conversation.previous_meaning();
         let nearest = agent.bank.index().nearest(&wording, previous.as_ref(), may_name);
-        let shown = nearest.first(agent.examples.shown);
-        Self { agent, conversation, nearest, shown, set_aside: None }
+        let mut begun = Self { agent, conversation, nearest, shown: Vec::new(), set_aside: None };
+        begun.show_first_examples();
+        begun
+    }
+
+    pub fn show_first_examples(&mut self) {
+        self.shown = self.nearest.first(self.agent.examples.shown);
     }
 
     pub fn think_again(&mut self, doubted: Decision) {

@@ -112,17 +112,9 @@ impl<'a> Session<'a> {
             if calls.is_empty() && reply.out_of_tokens && next == Next::CallAgain {
                 return Err(out_of_tokens());
             }
-            let shown = deliberation.shown.clone();
             let mut step = self.dispatch(deliberation, &reply, calls.clone()).await?;
             if step == Step::Doubted {
-                step = match self.think_again(deliberation).await? {
-                    Some(step) => step,
-                    None => {
-                        deliberation.shown = shown;
-                        self.put_question(deliberation);
-                        self.dispatch(deliberation, &reply, calls).await?
-                    }
-                };
+                step = self.think_again(deliberation, &reply, calls).await?;
             }
             next = match step {
                 Step::Unsupported(_)
@@ -154,21 +146,28 @@ impl<'a> Session<'a> {
         Err(model_limit(Limit::Steps, "The model gave no usable reply within agent.max_steps."))
     }
 
-    /// `None` where the second reply brings no result, so that the first call must stand.
+    /// Asks once more. The first reply stands if the second brings no result.
     async fn think_again(
         &mut self,
         deliberation: &mut Deliberation<'_>,
-    ) -> Result<Option<Step>, Stop> {
+        first_reply: &Reply,
+        first_calls: Vec<RawCall>,
+    ) -> Result<Step, Stop> {
         self.put_question(deliberation);
-        let (reply, calls) = match self.ask_for(Next::CallAgain, deliberation).await {
-            Ok(replied) => replied,
+        match self.ask_for(Next::CallAgain, deliberation).await {
+            Ok((reply, calls)) => {
+                let step = self.dispatch(deliberation, &reply, calls).await?;
+                if !self.results.is_empty() {
+                    return Ok(step);
+                }
+            }
             Err(Stop::Limit(_, failure) | Stop::Failed(failure)) => {
                 tracing::warn!("Could not think again: {}", printable(&failure.detail));
-                return Ok(None);
             }
-        };
-        let step = self.dispatch(deliberation, &reply, calls).await?;
-        Ok(Some(step).filter(|_| !self.results.is_empty()))
+        }
+        deliberation.show_first_examples();
+        self.put_question(deliberation);
+        self.dispatch(deliberation, first_reply, first_calls).await
     }
 
     /// One reply, and its calls under their own field names.

@@ -136,7 +136,10 @@ async fn a_name_or_number_from_nowhere_never_runs_in_either_mode() {
             json!({"productId": "PRD001", "needed": 3}),
         )]);
         let run = app.ask("have we got 3 laptops").await;
-        assert!(run["response"].as_str().unwrap().contains("Laptop") && run["doubt"].is_null());
+        // Until the result names the laptop, its SKU looks like another product, so it is asked again.
+        assert_eq!(each(&run, "outcome"), ["rejected", "ok"]);
+        assert_eq!(run["doubt"], Value::Null);
+        assert!(run["response"].as_str().unwrap().contains("Laptop"));
     }
 }
 

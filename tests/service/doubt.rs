@@ -103,9 +103,13 @@ async fn dropping_a_reading_that_the_examples_backed_is_a_doubt() {
 
 #[tokio::test]
 async fn the_first_call_stands_if_thinking_again_brings_nothing() {
-    for second in [prose("Sorry."), refusal(500, "out of memory")] {
+    for (second, outcomes) in [
+        (prose("Sorry."), &["rejected", "rejected", "ok"][..]),
+        (refusal(500, "out of memory"), &["rejected", "ok"]),
+    ] {
         let app = shop([low_list(), second]).await;
         let run = app.ask("how much serrano have we got").await;
+        assert_eq!(each(&run, "outcome"), outcomes);
         let decisions = run["decisions"].as_array().unwrap();
         let (first, last) = (&decisions[0], decisions.last().unwrap());
         assert_eq!([&last["tool"], &last["outcome"]], ["listProducts", "ok"]);

@@ -106,8 +106,6 @@ impl Conversation<'_> {
     /// What the question before this one was taken to mean. Its tool is empty if it called none.
     pub fn previous_meaning(&self) -> Option<Meaning> {
         let call = self.history.last()?.accepted().last();
-        let arguments = call.and_then(|call| call.arguments.as_object());
-        let tool = call.map_or("", |call| &call.tool);
-        Some(Meaning::of(tool, arguments.unwrap_or(&Map::new()), self.kinds))
+        Some(call.map(|call| Meaning::of_call(call, self.kinds)).unwrap_or_default())
     }
 }

@@ -22,11 +22,7 @@ const CLEAR_MAJORITY: f64 = 2.0 / 3.0;
 
 impl Deliberation<'_> {
     pub fn meaning_of(&self, call: &Decision) -> Meaning {
-        Meaning::of(
-            &call.tool,
-            call.arguments.as_object().unwrap_or(&Map::new()),
-            &self.agent.kinds,
-        )
+        Meaning::of_call(call, &self.agent.kinds)
     }
 
     /// For a run's first call, which is where the question is read.

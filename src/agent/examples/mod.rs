@@ -18,7 +18,7 @@ pub use lesson::from_guides;
 pub use nearest::{MOST_WEIGHED, Near, Nearest};
 
 use super::arguments::ArgumentKinds;
-use crate::runs::ExampleSource;
+use crate::runs::{Decision, ExampleSource};
 use index::Index;
 
 /// A word of a question, or what stands in for a name or a number.
@@ -55,7 +55,7 @@ pub struct Entry {
 }
 
 /// What a call means apart from its names and numbers: the tool, and choices such as a status.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Meaning {
     pub tool: String,
     choices: String,
@@ -67,6 +67,10 @@ impl Meaning {
         let mut choices: Vec<_> = choices.map(|(name, value)| format!("{name}={value}")).collect();
         choices.sort();
         Self { tool: tool.to_owned(), choices: choices.join(" ") }
+    }
+
+    pub fn of_call(call: &Decision, kinds: &ArgumentKinds) -> Self {
+        Self::of(&call.tool, call.arguments.as_object().unwrap_or(&Map::new()), kinds)
     }
 }
 

@@ -76,15 +76,14 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
 /// The error says why the two cannot be compared.
 fn in_own_unit(needed: Decimal, unit: Option<&str>, item: &Item) -> Result<Decimal, String> {
     let own = item.unit.as_deref();
+    let is_measured = own.is_some_and(units::is_unit);
     // "Tins" or "pieces" only say what is being counted, unless the product is measured.
-    let matters = |unit: &&str| {
-        units::is_unit(unit) || units::is_container(unit) && own.is_some_and(units::is_unit)
-    };
+    let matters = |unit: &&str| units::is_unit(unit) || is_measured && units::is_container(unit);
     let Some(unit) = unit.filter(matters) else { return Ok(needed) };
     let converted = own.and_then(|own| units::convert(needed, unit, own));
     // "10 pint glasses" are ten of them.
-    let is_its_name = !own.is_some_and(units::is_unit)
-        && text::words(item.title()).first() == text::words(unit).first();
+    let is_its_name =
+        !is_measured && text::words(item.title()).first() == text::words(unit).first();
     converted.or(is_its_name.then_some(needed)).ok_or_else(|| {
         let name = short(item.title());
         let cause = match own {
