@@ -98,6 +98,16 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// Lower case in one Unicode form. Unlike [`fold`] it keeps the marks that tell パン from バン.
+pub fn caseless(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    // These differ between a word in capitals and the same word in lower case.
+    let lower: String = text.nfkc().flat_map(char::to_lowercase).collect();
+    lower.replace('ß', "ss").replace('ς', "σ").replace("i\u{307}", "i").replace('ı', "i")
+}
+
 /// The form that a folded English word shares with its plural. It is a key, not always a word.
 pub fn stem(word: &str) -> String {
     const IRREGULAR: [(&str, &str); 8] = [

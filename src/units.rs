@@ -35,6 +35,10 @@ const UNCONVERTED: [&str; 6] = ["case", "crate", "pallet", "pint", "gallon", "to
 const CONTAINERS: &str = "bag barrel bottle box bunch can carton drum jar pack packet piece portion \
     pot reel roll sack slice tin tray tub wheel";
 
+/// These all mean one of whatever the product is.
+const PIECES: &str =
+    "piece pc pcs each ea unit item no nos st stk stuck pz pza ud uds un unidad szt шт";
+
 fn key(unit: &str) -> String {
     text::words(unit).concat()
 }
@@ -54,14 +58,25 @@ pub fn is_container(word: &str) -> bool {
     CONTAINERS.split(' ').any(|container| container == key)
 }
 
-/// To six decimals. `None` where the units do not measure the same thing.
-pub fn convert(amount: Decimal, from: &str, to: &str) -> Option<Decimal> {
-    if key(from) == key(to) {
-        return Some(amount);
+pub fn is_piece(word: &str) -> bool {
+    let key = key(word);
+    PIECES.split(' ').any(|piece| piece == key)
+}
+
+/// How many of `to` one `from` is. `None` where the units do not measure the same thing.
+pub fn ratio(from: &str, to: &str) -> Option<Decimal> {
+    if key(from) == key(to) || is_piece(from) && is_piece(to) {
+        return Some(Decimal::ONE);
     }
     let ((measured, from), (wanted, to)) = (size(from)?, size(to)?);
-    let converted = amount.checked_mul(from)?.checked_div(to)?;
-    (measured == wanted).then(|| converted.round_dp(6).normalize())
+    from.checked_div(to).filter(|_| measured == wanted)
+}
+
+/// To six decimals.
+pub fn convert(amount: Decimal, from: &str, to: &str) -> Option<Decimal> {
+    let ratio = ratio(from, to)?;
+    let converted = amount.checked_mul(ratio)?;
+    Some(if ratio == Decimal::ONE { amount } else { converted.round_dp(6).normalize() })
 }
 
 /// The same amount in each unit that it converts to.

@@ -173,9 +173,24 @@ impl Agent {
         Session::new(self, run, observer).run(history, cancelled).await;
     }
 
+    /// Narrows an argument after the examples were checked, since theirs are other values.
+    pub(crate) fn require_one_of(&mut self, tool: &str, argument: &str, values: &[String]) {
+        for tool in self.augmenter.tools.iter_mut().filter(|it| it.entry.name == tool) {
+            for schema in [&mut tool.entry.schema, &mut tool.schema] {
+                schema["properties"][argument]["enum"] = json!(values);
+                let required = schema.entry("required").or_insert(json!([])).as_array_mut();
+                required.into_iter().for_each(|required| required.push(argument.into()));
+            }
+        }
+    }
+
     /// The built-in examples and the config's.
     pub(crate) fn standing_examples(&self) -> impl Iterator<Item = &Entry> {
         self.bank.standing()
+    }
+
+    pub(crate) fn timeout_seconds(&self) -> u32 {
+        self.settings.timeout_seconds
     }
 
     pub(crate) fn definitions(&self) -> Vec<ToolDefinition> {

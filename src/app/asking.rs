@@ -12,10 +12,10 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::Instrument;
 
 use super::{App, Question};
-use crate::agent::{Event, Observer};
+use crate::agent::{Agent, Event, Observer};
 use crate::db::DbError;
 use crate::explain::log;
-use crate::runs::{Failure, FailureKind, Run, RunStatus, RunStore};
+use crate::runs::{Failure, FailureKind, Run, RunSource, RunStatus, RunStore};
 use crate::telemetry::Caller;
 
 /// Behind a slow reader, the run waits once this many events are unread.
@@ -27,6 +27,10 @@ pub enum AskError {
         "Too many questions are waiting for the model. Try again shortly, or raise server.queue."
     )]
     QueueFull,
+    #[error(
+        "This run chose a file's columns, so it cannot be asked again. Import the file again instead."
+    )]
+    NoQuestion,
     #[error(transparent)]
     Database(#[from] DbError),
     #[error("The run ended unexpectedly. Please report this with the service's log.")]
@@ -87,10 +91,14 @@ impl App {
         streaming: bool,
     ) -> Result<RunHandle, AskError> {
         let admission = self.admit()?;
-        let Question { text, thread_id, replay_of } = question;
+        let Question { text, thread_id, replay_of, column_agent } = question;
         let mut run = Run::begin(text, thread_id.clone());
         run.model.clone_from(&self.config.model.name);
         run.setup_id.clone_from(&self.setup_id);
+        let column_agent = column_agent.map(|(agent, setup_id)| {
+            (run.source, run.setup_id) = (RunSource::Import, setup_id);
+            agent
+        });
         run.replay_of = replay_of.as_ref().map(|(id, _)| id.clone());
         let history = match replay_of.or(thread_id.map(|thread| (run.id.clone(), thread))) {
             Some((before, thread)) => {
@@ -107,7 +115,8 @@ impl App {
         let (app, cancelled, caller) = (Arc::clone(self), cancel.clone(), Caller::current());
         let work = async move {
             let mut recorder = Recorder { runs: app.runs.clone(), sender };
-            let work = app.work(&mut run, &history, &mut recorder, &cancelled);
+            let agent = column_agent.as_deref().unwrap_or(&app.agent);
+            let work = app.work(agent, &mut run, &history, &mut recorder, &cancelled);
             let survived = AssertUnwindSafe(work).catch_unwind().await.is_ok();
             drop(admission);
             if !survived {
@@ -131,6 +140,7 @@ impl App {
 
     async fn work(
         &self,
+        agent: &Agent,
         run: &mut Run,
         history: &[Run],
         recorder: &mut Recorder,
@@ -138,13 +148,13 @@ impl App {
     ) {
         log::question(run);
         self.runs.save_progress(run);
-        let patience = Duration::from_secs(self.config.agent.timeout_seconds.into());
+        let patience = Duration::from_secs(agent.timeout_seconds().into());
         // Without a slot the run is cancelled or past its deadline, and the agent ends it as such.
         let _slot = cancel
             .run_until_cancelled(tokio::time::timeout(patience, self.model_slots.acquire()))
             .await;
         cancel.run_until_cancelled(self.learn()).await;
-        self.agent.answer(run, history, recorder, cancel.cancelled()).await;
+        agent.answer(run, history, recorder, cancel.cancelled()).await;
         if run.status == RunStatus::Cancelled && self.stopping.is_cancelled() {
             let detail = "The service stopped before the answer was ready. Ask again.".to_owned();
             run.error = Some(Failure { kind: FailureKind::Unavailable, detail });

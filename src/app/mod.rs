@@ -1,16 +1,16 @@
 //! The only place where the concrete parts are wired together.
 
 mod asking;
+mod column_choice;
 mod probing;
 mod question;
 mod readiness;
+mod setup;
 mod teaching;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -62,10 +62,7 @@ impl App {
         let agent = Agent::new::<StatedReason>(parts, toolbox)?;
 
         let runs = RunStore::open(database).await?;
-        let setup = setup(&config, &agent);
-        let setup_id: String =
-            Sha256::digest(setup.to_string())[..8].iter().map(|b| format!("{b:02x}")).collect();
-        runs.save_setup(&setup_id, &setup).await?;
+        let setup_id = setup::save(&runs, &config, &agent).await?;
 
         let slots = config.server.model_concurrency as usize;
         let tools = agent.definitions().into_iter().map(|tool| tool.name).collect();
@@ -85,6 +82,12 @@ impl App {
             setup_id,
         }))
     }
+}
+
+/// An importer alone, since an import needs no model and must not fail for its settings.
+pub async fn importer(config: &Config) -> Result<Importer, AnyError> {
+    let database = Database::open(&config.database_url()?).await?;
+    Ok(Importer::new(Inventory::open(database, config.inventory).await?, &config.columns)?)
 }
 
 fn agent_parts(
@@ -109,25 +112,6 @@ fn agent_parts(
     })
 }
 
-/// All that shapes a run's decisions, apart from its question and the stock.
-fn setup(config: &Config, agent: &Agent) -> Value {
-    json!({
-        "version": env!("CARGO_PKG_VERSION"),
-        "model": config.model,
-        "profile": config.profile,
-        "agent": config.agent,
-        "examples": config.examples,
-        "doubt": config.doubt,
-        "language": config.language,
-        "argumentKinds": config.argument_kinds,
-        "inventory": config.inventory,
-        "prompt": config.prompt,
-        "grounding": config.grounding,
-        "decline": {"reply": config.decline.reply, "causes": config.decline.causes},
-        "tools": agent.describe_tools(),
-    })
-}
-
 impl Agent {
     /// An agent for your own tools, on an Ollama server, with the default limits.
     ///
@@ -144,14 +128,23 @@ impl Agent {
         config.prompt.rules =
             "Copy names and ids exactly from the question or from a result.".to_owned();
         config.decline.description = "For a question that no other tool can answer.".to_owned();
-        config.decline.reply = "I cannot answer that with the tools that I have.".to_owned();
-        config.decline.causes.clear();
-        config.grounding = config.grounding.without_domain();
-        config.argument_kinds = ArgumentKinds::default();
-        (config.agent.narrow_arguments, config.doubt.signals) = (false, false);
-        // A guide's examples are few, and may be for a later call, so the model sees all of them.
-        let fixed = toolbox.example_questions();
-        config.examples = ExampleSettings { fixed, shown: 0, shown_in_doubt: 0 };
-        Self::new::<I>(AgentParts { built_in_examples: "", ..agent_parts(config, None)? }, toolbox)
+        general_agent::<I>(&mut config, toolbox)
     }
+}
+
+/// An agent that knows nothing of stock. It takes all that does out of `config`.
+fn general_agent<I: Insight>(config: &mut Config, toolbox: Toolbox) -> Result<Agent, SetupError> {
+    config.decline.reply = "I cannot answer that with the tools that I have.".to_owned();
+    config.decline.causes.clear();
+    config.decline.examples.clear();
+    config.grounding = config.grounding.clone().without_domain();
+    config.argument_kinds = ArgumentKinds::default();
+    (config.agent.narrow_arguments, config.doubt.signals) = (false, false);
+    // A guide's examples are few, and may be for a later call, so the model sees all of them.
+    let fixed = toolbox.example_questions();
+    config.examples = ExampleSettings { fixed, shown: 0, shown_in_doubt: 0 };
+    Agent::new::<I>(
+        AgentParts { built_in_examples: "", ..agent_parts(config.clone(), None)? },
+        toolbox,
+    )
 }

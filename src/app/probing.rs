@@ -18,6 +18,7 @@ pub enum ProbeError {
 
 impl App {
     pub async fn probe(&self, run: &Run) -> Result<Probe, ProbeError> {
+        run.require_question()?;
         let call = run.accepted().next().ok_or(ProbeError::NoDecision)?;
         let _admission = self.admit()?;
         let history = self.history_of(run).await.map_err(AskError::from)?;

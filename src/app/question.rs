@@ -1,14 +1,21 @@
 //! A question that is fit to ask.
 
+use std::sync::Arc;
+
+use crate::agent::Agent;
+use crate::runs::{Run, RunSource};
+
 const LONGEST_QUESTION: usize = 8 * 1024;
 const LONGEST_THREAD_ID: usize = 200;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Question {
     pub(super) text: String,
     pub(super) thread_id: Option<String>,
     /// The run that is being asked again, and its thread.
     pub(super) replay_of: Option<(String, String)>,
+    /// For an import's question: the agent that takes it, and the id of its setup.
+    pub(super) column_agent: Option<(Arc<Agent>, String)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -31,13 +38,30 @@ impl Question {
             0 => Err(QuestionError::Empty),
             length if length > LONGEST_QUESTION => Err(QuestionError::TooLong),
             _ if thread_id.as_ref().is_some_and(is_bad) => Err(QuestionError::BadThread),
-            _ => Ok(Self { text: text.to_owned(), thread_id, replay_of: None }),
+            _ => Ok(Self { text: text.to_owned(), thread_id, replay_of: None, column_agent: None }),
+        }
+    }
+
+    pub(super) fn for_import(text: String, agent: Agent, setup_id: String) -> Self {
+        Self {
+            text,
+            thread_id: None,
+            replay_of: None,
+            column_agent: Some((Arc::new(agent), setup_id)),
         }
     }
 
     /// A stored run's question, with the history that it had. Its thread is left as it is.
-    pub fn replaying(run: &crate::runs::Run) -> Self {
+    pub fn replaying(run: &Run) -> Result<Self, super::AskError> {
+        run.require_question()?;
         let replay_of = Some((run.id.clone(), run.thread_id.clone()));
-        Self { text: run.query.clone(), thread_id: None, replay_of }
+        Ok(Self { text: run.query.clone(), thread_id: None, replay_of, column_agent: None })
+    }
+}
+
+impl Run {
+    /// Only a question about the stock can be put to the agent again.
+    pub(super) fn require_question(&self) -> Result<(), super::AskError> {
+        (self.source == RunSource::Query).then_some(()).ok_or(super::AskError::NoQuestion)
     }
 }

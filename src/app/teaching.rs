@@ -27,6 +27,8 @@ impl App {
     pub async fn mark(&self, run: &Run, feedback: &Feedback) -> Result<(), MarkError> {
         let mut lesson = None;
         if let Some(arguments) = &feedback.expected_arguments {
+            let unfit = "The run is about a file's columns, so it teaches nothing. Leave out expectedArguments.";
+            run.require_question().map_err(|_| MarkError::Unfit(unfit.to_owned()))?;
             let own_tool = run.accepted().next().map(|call| &call.tool);
             let tool = feedback.expected_tool.as_ref().or(own_tool).ok_or_else(|| {
                 MarkError::Unfit("The run called no tool, so give expectedTool too.".to_owned())

@@ -10,7 +10,7 @@ mod runs;
 mod serve;
 mod show;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -52,6 +52,9 @@ enum Command {
 
 /// The whole `inventory-agent` program, on this process's arguments and environment.
 pub fn run_command_line() -> ExitCode {
+    if let Some(code) = crate::import::read_workbook_if_asked() {
+        return code;
+    }
     match start() {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of a pipe, such as `head`, has seen enough.
@@ -91,11 +94,22 @@ async fn run(command: Command, config: Config) -> Result<(), AnyError> {
     match command {
         Command::Serve => serve::run(config).await,
         Command::Ask(args) => ask::run(App::open(config).await?, args).await,
-        Command::Import(args) => import::run(&App::open(config).await?.importer, args).await,
+        Command::Import(args) => import::run(config, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
         Command::Replay(args) => replay::run(App::open(config).await?, args).await,
         Command::Probe(args) => probe::run(&*App::open(config).await?, args).await,
         Command::Eval(args) => eval::run(config, args).await,
         Command::Doctor => doctor::run(config).await,
     }
+}
+
+/// Asks the person at the terminal. Anything but a yes is a no.
+async fn confirm(question: &str) -> std::io::Result<bool> {
+    print!("{question} [y/N] ");
+    std::io::stdout().flush()?;
+    let (sender, answer) = tokio::sync::oneshot::channel();
+    // The runtime would wait for one of its own threads, and so for Enter, after Ctrl-C.
+    std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
+    let line = answer.await.ok().flatten().transpose()?.unwrap_or_default();
+    Ok(matches!(line.trim().to_lowercase().as_str(), "y" | "yes"))
 }

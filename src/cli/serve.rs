@@ -27,6 +27,7 @@ pub async fn run(config: Config) -> Result<(), AnyError> {
     if settings.warm_up {
         app.start_warm_up();
     }
+    app.inventory.keep_tidy();
     if let Some(days) = settings.keep_runs_days {
         app.runs.keep_for(days);
     }

@@ -5,11 +5,12 @@ use sqlx::AssertSqlSafe;
 use super::{Database, DbError, Dialect};
 
 /// A released migration never changes: add another.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("migrations/1_runs.sql"),
     include_str!("migrations/2_inventory.sql"),
     include_str!("migrations/3_run_search.sql"),
     include_str!("migrations/4_lessons.sql"),
+    include_str!("migrations/5_import_kinds.sql"),
 ];
 /// What follows this line of a script is not run on PostgreSQL.
 const SQLITE_ONLY: &str = "-- SQLite only.";
@@ -63,10 +64,16 @@ mod tests {
     #[tokio::test]
     async fn a_database_of_format_2_is_upgraded_whole() {
         let scratch = ScratchDatabase::new().await;
-        let older = "DROP INDEX IF EXISTS runs_search; DELETE FROM migrations WHERE version > 2;
-        DROP TABLE feedback; CREATE TABLE feedback (run_id TEXT PRIMARY KEY, record TEXT NOT NULL);
-        INSERT INTO runs VALUES ('a', 'a', 'completed', 'o', ',,', 1, 0, 'any tea', '{}')";
-        sqlx::raw_sql(older).execute(scratch.database.writer()).await.unwrap();
+        let tables = "stock_archive import_mappings stock_state stock_imports stock_items \
+            stock_terms stock_totals stock_ledger stock_receipts feedback";
+        let dropped: String = tables.split(' ').map(|it| format!("DROP TABLE {it};")).collect();
+        let inventory = super::in_dialect(super::MIGRATIONS[1], scratch.database.dialect);
+        let older = format!(
+            "{dropped} {inventory} DROP INDEX IF EXISTS runs_search; DELETE FROM migrations WHERE version > 2;
+            CREATE TABLE feedback (run_id TEXT PRIMARY KEY, record TEXT NOT NULL);
+            INSERT INTO runs VALUES ('a', 'a', 'completed', 'o', ',,', 1, 0, 'any tea', '{{}}')"
+        );
+        sqlx::raw_sql(sqlx::AssertSqlSafe(older)).execute(scratch.database.writer()).await.unwrap();
         let upgraded = Database::open(&scratch.url).await.unwrap();
         let both =
             "SELECT id, (SELECT MAX(version) FROM migrations) FROM runs WHERE search LIKE '%tea%'";

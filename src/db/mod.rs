@@ -5,8 +5,10 @@
 mod migrate;
 #[cfg(test)]
 mod scratch;
+mod space;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::any::AnyPoolOptions;
@@ -14,6 +16,7 @@ use sqlx::{Any, AnyPool, Transaction};
 
 #[cfg(test)]
 pub use scratch::ScratchDatabase;
+pub use space::Reserve;
 
 /// How long a caller waits for a connection before the database counts as down.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -21,6 +24,9 @@ const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
 const POSTGRES_TIMEOUT: Duration = Duration::from_secs(5);
 /// Longer than either, and than SQLite's wait for its lock, so that their clearer errors come first.
 pub const PATIENCE: Duration = Duration::from_secs(12);
+
+/// SQLite's code for it, and PostgreSQL's.
+const DISK_FULL: [&str; 2] = ["13", "53100"];
 
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL;";
 
@@ -48,7 +54,11 @@ pub enum DbError {
     Silent,
     /// One failure that several callers learn of.
     #[error(transparent)]
-    Shared(#[from] std::sync::Arc<DbError>),
+    Shared(#[from] Arc<DbError>),
+    #[error(
+        "the database's disk cannot take more: {0}. Free some space, or move it with --database"
+    )]
+    NoSpace(std::io::Error),
     #[error("a stored record cannot be read: {0}")]
     Record(#[from] serde_json::Error),
 }
@@ -57,6 +67,11 @@ impl From<sqlx::Error> for DbError {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::PoolTimedOut => Self::Silent,
+            sqlx::Error::Database(cause)
+                if cause.code().is_some_and(|it| DISK_FULL.contains(&&*it)) =>
+            {
+                Self::NoSpace(std::io::ErrorKind::StorageFull.into())
+            }
             other => Self::Sql(other),
         }
     }
@@ -67,6 +82,8 @@ pub struct Database {
     reader: AnyPool,
     writer: AnyPool,
     dialect: Dialect,
+    /// Where a SQLite file is.
+    folder: Option<Arc<Path>>,
 }
 
 /// The pools are left out: they would print the address with its password.
@@ -91,7 +108,8 @@ impl Database {
 
     async fn sqlite(path: &str) -> Result<Self, DbError> {
         let path = std::path::absolute(path.strip_suffix("?mode=rwc").unwrap_or(path))?;
-        std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
+        let folder = path.parent().unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
         let mut url = reqwest::Url::from_file_path(&path).map_err(|()| DbError::UnknownScheme)?;
         url.set_query(Some("mode=rwc"));
         let url = url.as_str().replacen("file:", "sqlite:", 1);
@@ -108,14 +126,16 @@ impl Database {
         };
         // SQLite has one writer. One connection makes writers queue fairly instead of polling.
         let writer = pool(1).connect(&url).await?;
+        space::allow_shrinking(&writer).await?;
         use_write_ahead_log(&writer).await?;
-        Ok(Self { reader: pool(4).connect_lazy(&url)?, writer, dialect: Dialect::Sqlite })
+        let (reader, folder) = (pool(4).connect_lazy(&url)?, Some(folder.into()));
+        Ok(Self { reader, writer, dialect: Dialect::Sqlite, folder })
     }
 
     async fn postgres(url: &str) -> Result<Self, DbError> {
         let options = AnyPoolOptions::new().max_connections(10);
         let pool = options.acquire_timeout(POSTGRES_TIMEOUT).connect(url).await?;
-        Ok(Self { reader: pool.clone(), writer: pool, dialect: Dialect::Postgres })
+        Ok(Self { reader: pool.clone(), writer: pool, dialect: Dialect::Postgres, folder: None })
     }
 
     pub fn dialect(&self) -> Dialect {

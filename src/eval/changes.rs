@@ -43,7 +43,7 @@ pub enum ChangeKind {
 impl Replay {
     /// Asks again, with today's settings and stock. `old` must have its setup.
     pub async fn of(old: &Run, app: &Arc<App>) -> Result<Self, AskError> {
-        let question = Question::replaying(&app.origin(old).await?);
+        let question = Question::replaying(&app.origin(old).await?)?;
         let mut run = Arc::unwrap_or_clone(app.ask(question).await?);
         run.setup = app.runs.get(&run.id).await?.and_then(|stored| stored.setup);
         Ok(Self { changes: between(old, &run), run })

@@ -1,12 +1,12 @@
 //! The runs that people have marked right or wrong.
 
 use crate::db::DbError;
-use crate::runs::{Feedback, Run, RunFilter, RunStore};
+use crate::runs::{Feedback, Run, RunFilter, RunSource, RunStore};
 
 /// How far back the quality figures and the export look.
 pub const MOST_RUNS: usize = 1000;
 
-/// Newest first. Results are dropped as pages arrive, since a list's can be large.
+/// Questions about the stock, newest first. Results are dropped as pages arrive, since a list's can be large.
 pub async fn recent_runs(store: &RunStore, marked: Option<bool>) -> Result<Vec<Run>, DbError> {
     let mut filter = RunFilter { marked, limit: Some(100), ..RunFilter::default() };
     let mut runs = Vec::new();
@@ -15,7 +15,7 @@ pub async fn recent_runs(store: &RunStore, marked: Option<bool>) -> Result<Vec<R
         for decision in page.items.iter_mut().flat_map(|run| &mut run.decisions) {
             (decision.result, decision.card) = Default::default();
         }
-        runs.append(&mut page.items);
+        runs.extend(page.items.into_iter().filter(|run| run.source == RunSource::Query));
         filter.cursor = page.next;
         if filter.cursor.is_none() || runs.len() >= MOST_RUNS {
             return Ok(runs);

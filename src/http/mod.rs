@@ -43,7 +43,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/openapi.json", get(openapi::show))
         .with_state(Arc::clone(&app))
         .merge(inventory::routes(app.inventory.clone()))
-        .merge(imports::routes(app.importer.clone()))
+        .merge(imports::routes(app.importer.clone(), Some(Arc::clone(&app))))
         .merge(page::routes())
         .fallback(async || {
             Problem::new(StatusCode::NOT_FOUND, "There is no such route. /openapi.json lists them.")

@@ -24,6 +24,7 @@ const FILES: &[(&str, &str)] = embed![
     "cards/product.js",
     "cards/table.js",
     "icon.svg",
+    "inventory/history.js",
     "inventory/importer.js",
     "inventory/mapping.js",
     "inventory/products.js",

@@ -106,6 +106,7 @@ impl From<AskError> for Problem {
         match error {
             AskError::QueueFull => Self::new(StatusCode::TOO_MANY_REQUESTS, error),
             AskError::Database(error) => error.into(),
+            AskError::NoQuestion => Self::new(StatusCode::CONFLICT, error),
             AskError::Lost => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),
         }
     }

@@ -1,6 +1,6 @@
 //! Why a file was not imported. Every message gives a cause and a remedy.
 
-use super::columns::Header;
+use super::columns::{Header, Unsettled};
 use super::values::quoted;
 use super::{MAX_BYTES, MAX_ROWS};
 
@@ -12,7 +12,7 @@ pub enum ImportError {
     #[error("{0}")]
     Option(String),
     #[error("{problem} The file's columns are: {}.", list(headers))]
-    Columns { problem: String, headers: Vec<String> },
+    Columns { problem: String, headers: Vec<String>, unsettled: Option<Box<Unsettled>> },
     #[error("{0}")]
     Content(String),
     #[error(
@@ -27,6 +27,13 @@ pub enum ImportError {
         MAX_ROWS / 1_000_000
     )]
     TooManyRows,
+    #[error(
+        "Opening the workbook takes over {} MB of memory or {} s, the limits for an import. Save \
+         its stock sheet as CSV.",
+        super::source::MOST_WORKBOOK_MEMORY >> 20,
+        super::source::MOST_WORKBOOK_SECONDS
+    )]
+    TooHeavy,
     #[error("Cannot open {path}: {source}. Check the name and your right to read it.")]
     Open { path: String, source: std::io::Error },
     #[error("Cannot read or write a file: {0}. Check the disk and the temporary folder.")]
@@ -37,7 +44,27 @@ pub enum ImportError {
 
 impl ImportError {
     pub(super) fn columns(problem: String, header: &Header) -> Self {
-        Self::Columns { problem, headers: header.labels() }
+        Self::Columns { problem, headers: header.labels(), unsettled: None }
+    }
+
+    pub(super) fn unsettled(problem: String, header: &Header, unsettled: Unsettled) -> Self {
+        Self::Columns { problem, headers: header.labels(), unsettled: Some(Box::new(unsettled)) }
+    }
+
+    /// Puts some words before a problem with the columns.
+    pub(super) fn after(mut self, lead: &str) -> Self {
+        if let Self::Columns { problem, .. } = &mut self {
+            *problem = format!("{lead} {problem}");
+        }
+        self
+    }
+
+    /// What is left open about the columns, if that is why the file was refused.
+    pub fn open_question(&mut self) -> Option<&mut Unsettled> {
+        match self {
+            Self::Columns { unsettled, .. } => unsettled.as_deref_mut(),
+            _ => None,
+        }
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {

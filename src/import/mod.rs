@@ -13,28 +13,29 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use columns::{ColumnSettings, Field};
+pub use columns::{ColumnSettings, Field, Suggestion, SuggestionSource, Unsettled};
 pub use error::ImportError;
 pub use options::{ImportOptions, Override, TextEncoding};
 pub use report::ImportReport;
+pub use source::read_workbook_if_asked;
 use tokio::sync::mpsc;
 use tokio::task::{JoinError, spawn_blocking};
 pub use values::{DateOrder, DecimalMark};
 
-use self::columns::Vocabulary;
-use self::rows::{Converter, Survey};
+use self::columns::{Hints, Vocabulary};
+use self::rows::{Conversion, Converter, Survey};
 use self::source::Table;
-use crate::inventory::{Inventory, InventoryError, Summary};
+use crate::inventory::{Consent, Inventory, LoadRequest};
 
 pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_ROWS: u64 = 2_000_000;
 
 /// Enough for reading to overlap with storing, and a bound on memory.
-const BATCHES_IN_FLIGHT: usize = 4;
+const BATCHES_IN_FLIGHT: usize = 3;
 
 #[derive(Debug, Clone)]
 pub struct Importer {
-    inventory: Inventory,
+    pub inventory: Inventory,
     vocabulary: Arc<Vocabulary>,
 }
 
@@ -57,49 +58,61 @@ impl Importer {
         options: ImportOptions,
         progress: impl Fn(u64, u64),
     ) -> Result<ImportReport, ImportError> {
-        let (name, dry_run) = (values::clean(name).into_owned(), options.dry_run);
-        let (path, vocabulary) = (path.to_owned(), self.vocabulary.clone());
-        let surveying = spawn_blocking(move || {
-            let table = Table::open(&path, &vocabulary, &options)?;
-            Survey::new(&table, &vocabulary.words, &options).map(|survey| (table, survey))
-        });
-        let (table, survey) = surveying.await.map_err(crashed)??;
-        let source = report::Source { name, ..table.source.clone() };
-        let (headers, mapping) = (table.header.labels(), table.mapping.describe(&table.header));
-        let rows_read = survey.rows;
-
-        let mut staging = self.inventory.stage(&source.name).await?;
+        let name = values::clean(name).into_owned();
+        let ImportOptions { kind, renames, saved_at, consent, again, .. } = options.clone();
+        let request = LoadRequest { source: name.clone(), kind, renames, saved_at, consent, again };
+        let mut staging = self.inventory.stage(request).await?;
+        let confirmed = self.inventory.confirmed_mappings().await?;
         let (sender, mut batches) = mpsc::channel(BATCHES_IN_FLIGHT);
-        let vocabulary = self.vocabulary.clone();
-        let converting = spawn_blocking(move || {
-            Converter::new(&table, &survey, &vocabulary)
-                .run(|batch, read| sender.blocking_send((batch, read)).is_ok())
+        let (path, vocabulary, asked) = (path.to_owned(), self.vocabulary.clone(), options.clone());
+        let reading = spawn_blocking(move || {
+            let hints = Hints { vocabulary: &vocabulary, options: &asked, confirmed: &confirmed };
+            let table = Table::open(&path, hints)?;
+            let survey = Survey::new(&table, &vocabulary.words, &asked)?;
+            let send = |batch, read| sender.blocking_send((batch, read, survey.rows)).is_ok();
+            let conversion = Converter::new(&table, &survey, hints).run(send)?;
+            Ok::<_, ImportError>((table.source, table.header, table.mapping, conversion))
         });
-        while let Some((batch, read)) = batches.recv().await {
+        while let Some((batch, read, rows)) = batches.recv().await {
             staging.add(batch).await?;
-            progress(read, rows_read);
+            progress(read, rows);
         }
         // Any early return drops the staged rows.
-        let (notes, warnings) = converting.await.map_err(crashed)??;
-        let mut outcome = if dry_run { staging.preview().await? } else { staging.commit().await? };
-        outcome.warnings = [warnings, outcome.warnings].concat();
+        let (source, header, mapping, conversion) = reading.await.map_err(crashed)??;
+        let Conversion { notes, reconciliation, alerts, warnings } = conversion;
+        let must_ask = options.consent == Consent::NoAlerts && !alerts.is_empty();
+        let mut outcome = if options.dry_run || must_ask {
+            staging.preview().await?
+        } else {
+            staging.commit().await?
+        };
+        outcome.add_first(alerts, warnings);
+
+        let is_confirmed = !options.map.is_empty() || options.forget_mapping;
+        if let (Some(id), Some(headers), true) =
+            (&outcome.id, header.fingerprint(kind), is_confirmed)
+        {
+            let map: Vec<_> = options.map.iter().map(Override::to_string).collect();
+            if let Err(error) = self.inventory.confirm_mapping(&headers, id, &map).await {
+                outcome
+                    .warnings
+                    .push(format!("The columns could not be remembered for next time: {error}."));
+            }
+        }
         Ok(ImportReport {
-            dry_run,
-            source,
-            headers,
+            dry_run: outcome.id.is_none(),
+            source: report::Source { name, ..source },
+            headers: header.labels(),
             fields: Field::names(),
-            mapping,
-            rows_read,
+            mapping: mapping.describe(&header),
+            remembered_map: mapping.remembered.iter().map(Override::to_string).collect(),
+            reconciliation,
+            rows_read: notes.imported + notes.skipped_total,
             rows_imported: notes.imported,
             skipped: notes.skipped(),
             skipped_total: notes.skipped_total,
             outcome,
         })
-    }
-
-    /// Undoes the latest import, and gives the totals afterwards.
-    pub async fn undo(&self, id: &str) -> Result<Summary, InventoryError> {
-        self.inventory.undo(id).await
     }
 }
 
@@ -107,7 +120,6 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The workbook library can panic on a damaged file.
 fn crashed(_: JoinError) -> ImportError {
     ImportError::Content("The file could not be read. Save it again, as CSV or .xlsx.".to_owned())
 }

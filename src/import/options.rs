@@ -2,15 +2,26 @@
 
 use std::str::FromStr;
 
+use chrono::{DateTime, Utc};
 use encoding_rs::Encoding;
 
 use super::columns::Field;
 use super::values::{DateOrder, DecimalMark, clean, quoted};
+use crate::inventory::{Consent, ImportKind, Rename};
 
 #[derive(Debug, Clone, Default)]
 pub struct ImportOptions {
     pub dry_run: bool,
+    pub kind: ImportKind,
     pub map: Vec<Override>,
+    /// Guesses the columns although some were confirmed for these headers.
+    pub forget_mapping: bool,
+    /// Where the rows are that name no location.
+    pub location: Option<String>,
+    pub renames: Vec<Rename>,
+    pub saved_at: Option<DateTime<Utc>>,
+    pub consent: Consent,
+    pub again: bool,
     pub sheet: Option<String>,
     pub decimal: Option<DecimalMark>,
     pub date_order: Option<DateOrder>,
@@ -32,6 +43,12 @@ impl FromStr for Override {
             format!("{} is not a mapping. Write FIELD=COLUMN, as in quantity=Left.", quoted(text))
         })?;
         Ok(Self { field: field.parse()?, column: clean(column).into_owned() })
+    }
+}
+
+impl std::fmt::Display for Override {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}={}", self.field.name(), self.column)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What an import tells its user.
 
+use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -16,13 +17,17 @@ pub struct ImportReport {
     /// Every field that a column can be mapped to.
     pub fields: Vec<&'static str>,
     pub mapping: Vec<MappedColumn>,
+    /// The entries of `map` that were confirmed earlier for these headers, and were used again.
+    pub remembered_map: Vec<String>,
+    /// Null where the file states no total of its own.
+    pub reconciliation: Option<Reconciliation>,
     /// The rows below the header that are not empty: those imported and those skipped.
     pub rows_read: u64,
     pub rows_imported: u64,
     /// The first thousand, unreadable ones before those that are not products.
     pub skipped: Vec<SkippedRow>,
     pub skipped_total: u64,
-    /// With the warnings about the file before those about the stock.
+    /// Its warnings about the file come before those about the stock.
     #[serde(flatten)]
     pub outcome: LoadOutcome,
 }
@@ -51,6 +56,19 @@ pub struct MappedColumn {
     /// Where the column is for one location only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
+    /// Why the column was taken for the field, unless `map` named it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// A total that the file states, beside what its rows add up to.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Reconciliation {
+    pub line: u64,
+    pub column: String,
+    pub stated: Decimal,
+    pub read: Decimal,
+    pub matches: bool,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -1,5 +1,6 @@
 //! A product and its stock, as stored.
 
+use std::collections::BTreeMap;
 use std::ops::Not;
 
 use chrono::{DateTime, Local, NaiveDate};
@@ -12,6 +13,9 @@ use super::keys;
 pub const LARGEST_FIGURE: i64 = 1_000_000_000_000;
 pub const LONGEST_LABEL: usize = 200;
 pub const MOST_LOCATIONS: usize = 10_000;
+/// What one product's attributes may hold, with their names.
+pub const MOST_ATTRIBUTES: usize = 30;
+pub const MOST_ATTRIBUTE_BYTES: usize = 4000;
 
 const ID_PREFIX: &str = "itm_";
 
@@ -36,6 +40,9 @@ pub struct Item {
     pub unit: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub currency: Option<String>,
+    /// Set only where the cost is in another currency than the price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_currency: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,6 +53,9 @@ pub struct Item {
     pub reorder_quantity: Option<Decimal>,
     #[serde(skip_serializing_if = "Not::not")]
     pub discontinued: bool,
+    /// The file's other columns, by their headers.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub attributes: BTreeMap<String, String>,
     /// One for each location. An archived item has none.
     pub levels: Vec<Level>,
     /// The net change on hand made by the latest import and the movements since.
@@ -83,6 +93,17 @@ pub struct Level {
     pub cost: Option<Decimal>,
     #[serde(skip_serializing_if = "Decimal::is_zero")]
     pub change: Decimal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved: Option<Moved>,
+}
+
+/// The movements at a location since a stock file last gave its figure.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Moved {
+    /// The latest, in Unix milliseconds.
+    pub at_ms: i64,
+    pub by: Decimal,
 }
 
 /// Where an item's "last updated" comes from.
@@ -113,6 +134,37 @@ impl Item {
         self.levels.is_empty()
     }
 
+    pub fn currency_of_cost(&self) -> Option<&String> {
+        self.cost_currency.as_ref().or(self.currency.as_ref())
+    }
+
+    /// `basis` is `cost` or `price`.
+    pub fn currency_of(&self, basis: &str) -> Option<&str> {
+        let currency =
+            if basis == "cost" { self.currency_of_cost() } else { self.currency.as_ref() };
+        currency.map(String::as_str)
+    }
+
+    /// Whether it has all that the other's figures at a location are worked out and grouped by.
+    pub fn has_details_of(&self, other: &Self) -> bool {
+        fn details(it: &Item) -> impl PartialEq {
+            let labels = [&it.category, &it.supplier, &it.unit, &it.currency, &it.cost_currency];
+            (labels, [it.cost, it.price, it.reorder_point], it.discontinued, it.file_date)
+        }
+        details(self) == details(other)
+    }
+
+    /// Adds an attribute if there is room for it.
+    pub fn keep_attribute(&mut self, name: String, value: String) {
+        let others = self.attributes.iter().filter(|(other, _)| **other != name);
+        let bytes: usize = others.clone().map(|(name, value)| name.len() + value.len()).sum();
+        if others.count() < MOST_ATTRIBUTES
+            && bytes + name.len() + value.len() <= MOST_ATTRIBUTE_BYTES
+        {
+            self.attributes.insert(name, value);
+        }
+    }
+
     pub fn level(&self, place: &str) -> Option<&Level> {
         self.levels.iter().find(|level| level.place() == place)
     }
@@ -136,6 +188,10 @@ impl Level {
 
 pub fn public_id(id: i64) -> String {
     format!("{ID_PREFIX}{id:x}")
+}
+
+pub fn id_of(public_id: &str) -> Option<i64> {
+    i64::from_str_radix(public_id.strip_prefix(ID_PREFIX)?, 16).ok()
 }
 
 pub fn local_date(unix_seconds: i64) -> NaiveDate {

@@ -6,9 +6,30 @@ use crate::text::{self, runs};
 /// Keeps an index entry within what PostgreSQL allows.
 const LONGEST_CODE: usize = 100;
 
-/// A location, category, supplier or unit, whatever its letter case, accents or closing point.
+/// A location, category, supplier or unit, whatever its letter case or closing point.
 pub fn label(name: Option<&str>) -> String {
-    text::fold(name.unwrap_or_default().trim_end_matches('.'))
+    text::caseless(name.unwrap_or_default().trim_end_matches('.'))
+}
+
+/// Whether one of two labels is the other typed without its accents.
+pub fn lacks_accents(left: &str, right: &str) -> bool {
+    let is_bare = |bare: &str, marked: &str| bare.is_ascii() && text::fold(marked) == bare;
+    left != right && (is_bare(left, right) || is_bare(right, left))
+}
+
+/// Whether two names could be one product's, reworded or respelled.
+pub fn are_alike(left: &str, right: &str) -> bool {
+    let (ours, theirs) = (words(left), words(right));
+    let shared = ours.iter().filter(|word| theirs.contains(word)).count();
+    shared * 2 > ours.len().min(theirs.len())
+        || strsim::sorensen_dice(&ours.concat(), &theirs.concat()) >= 0.5
+}
+
+/// FNV-1a, because the standard hasher may change between releases and this one is stored.
+pub fn digest(text: &str) -> u64 {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, step);
+    (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 /// A SKU, whatever its case and separators: "PRD002" meets "prd-002", but never "PRD02".

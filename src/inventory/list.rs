@@ -8,7 +8,7 @@ use sqlx::AnyConnection;
 
 use super::item::{Item, LONGEST_LABEL};
 use super::store::imports::{self, Import};
-use super::store::items::{self, Scan};
+use super::store::items::{self, Position, Scan};
 use super::view::Product;
 use super::{Inventory, InventoryError, Result, keys, search};
 use crate::text::shorten;
@@ -41,7 +41,7 @@ pub enum Sort {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ProductQuery {
-    /// A SKU, a barcode, or words of a name, category or supplier.
+    /// A SKU, a barcode, or words of a name, category or supplier. Failing those, of an attribute.
     #[serde(deserialize_with = "blank_as_none")]
     pub q: Option<String>,
     #[serde(deserialize_with = "blank_as_none")]
@@ -95,11 +95,13 @@ pub(super) struct Filter<'a> {
 pub(super) struct Listing {
     pub items: Vec<Item>,
     pub total: u64,
-    /// How many the search alone finds, if there was one.
-    pub searched: Option<usize>,
+    /// What the search alone finds, if there was one.
+    pub searched: Option<Vec<Position>>,
     pub respelling: Option<String>,
     /// What a sort by value goes by.
     pub basis: &'static str,
+    /// A sort by value ranks within each of these, in this order.
+    pub currencies: Vec<Option<String>>,
 }
 
 impl Inventory {
@@ -171,12 +173,18 @@ impl Inventory {
         let Filter { place, offset, limit, .. } = *filter;
         let summary = self.summary_of(db, import, place).await?;
         let basis = summary.main_basis();
+        let currencies = summary.currencies(basis);
         let selection = match filter.search {
             Some(query) => Some(search::selection(db, import.generation, query).await?),
             None => None,
         };
         let among = selection.as_ref().map(|selection| selection.positions.as_slice());
-        let scan = Scan { generation: import.generation, place, among, ..self.scan(filter, basis) };
+        let scan = Scan {
+            generation: import.generation,
+            place,
+            among,
+            ..self.scan(filter, basis, &currencies)
+        };
         // The search index and the totals answer the common cases without a scan.
         let index_alone = among.filter(|_| place.is_none() && scan.conditions.is_empty());
         let is_tallied = among.is_none() && filter.below.is_none() && !filter.needs_ordering;
@@ -203,14 +211,15 @@ impl Inventory {
         Ok(Listing {
             items: items.into_iter().map(|found| found.item).collect(),
             total,
-            searched: among.map(<[_]>::len),
-            respelling: selection.and_then(|selection| selection.respelling),
+            respelling: selection.as_ref().and_then(|selection| selection.respelling.clone()),
+            searched: selection.map(|selection| selection.positions),
             basis,
+            currencies,
         })
     }
 
     /// The rules of `figures.rs`, over the columns of `stock_items`.
-    fn scan(&self, filter: &Filter, basis: &str) -> Scan<'static> {
+    fn scan(&self, filter: &Filter, basis: &str, currencies: &[Option<String>]) -> Scan<'static> {
         let default = self.settings.default_reorder_point;
         let point = format!("CASE WHEN reorder_point < 0 THEN {default} ELSE reorder_point END");
         let mut scan = Scan::default();
@@ -229,6 +238,13 @@ impl Inventory {
         scan.order = filter.sort.map(|sort| match sort {
             Sort::Most => "standing = 1, available DESC".into(),
             Sort::Least => "standing = 1, available".into(),
+            Sort::Value if currencies.len() > 1 => {
+                let rank = |(rank, currency): (usize, &Option<String>)| {
+                    format!("WHEN {} THEN {rank} ", items::currency_key(currency.as_deref()))
+                };
+                let ranks: String = currencies.iter().enumerate().map(rank).collect();
+                format!("{basis}_value = 0, CASE {basis}_currency {ranks} END, {basis}_value DESC")
+            }
             Sort::Value => format!("{basis}_value DESC"),
         });
         if filter.needs_ordering {

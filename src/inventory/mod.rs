@@ -2,6 +2,7 @@
 
 mod error;
 mod figures;
+mod history;
 mod item;
 mod keys;
 mod list;
@@ -24,8 +25,11 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
 pub use error::InventoryError;
+pub use history::{ImportList, PastImport};
+pub use item::{MOST_ATTRIBUTE_BYTES, MOST_ATTRIBUTES};
+pub use keys::digest;
 pub use list::{ProductPage, ProductQuery};
-pub use load::LoadOutcome;
+pub use load::{Alert, AlertKind, Consent, ImportKind, LoadOutcome, LoadRequest, Rename};
 pub use movement::{Movement, Receipt};
 pub use row::StockRow;
 pub use summary::{Summary, Valuation};
@@ -63,6 +67,7 @@ impl Inventory {
     /// A new database gets the sample products.
     pub async fn open(database: Database, settings: StockSettings) -> Result<Self> {
         sample::install(&database).await?;
+        store::rekey::run(&database).await?;
         Ok(Self { database, settings, loading: Arc::default(), location_labels: Arc::default() })
     }
 }

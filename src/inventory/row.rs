@@ -1,5 +1,7 @@
 //! One row of a stock file, in our own terms.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
@@ -30,6 +32,10 @@ pub struct StockRow {
     pub price: Option<Decimal>,
     /// As the file wrote it, such as "£" or "ARS".
     pub currency: Option<String>,
-    pub discontinued: bool,
+    pub discontinued: Option<bool>,
     pub updated: Option<NaiveDate>,
+    /// The columns that fill no field, by their headers.
+    pub attributes: BTreeMap<String, String>,
+    /// Its figures could not be read, so it only says that the product is still there.
+    pub is_unreadable: bool,
 }

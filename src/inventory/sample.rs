@@ -3,12 +3,12 @@
 use chrono::{Local, NaiveDate};
 use rust_decimal::Decimal;
 
-use super::Result;
 use super::item::{Item, Level};
 use super::store::imports::{self, SAMPLE_GENERATION};
-use super::store::ledger::Change;
+use super::store::ledger::{Cause, Change};
 use super::store::{GenerationWriter, items};
 use super::tally::Tallies;
+use super::{ImportKind, Result};
 use crate::db::Database;
 
 /// SKU, name, last updated, on hand and reorder point.
@@ -30,8 +30,9 @@ pub async fn install(database: &Database) -> Result<()> {
     if claim.bind(SAMPLE_GENERATION).execute(&mut *tx).await?.rows_affected() == 0 {
         return Ok(());
     }
-    let generation = imports::begin(&mut tx, "the sample", 0).await?;
-    let (mut writer, mut tallies) = (GenerationWriter::new(generation), Tallies::default());
+    let generation = imports::begin(&mut tx, "the sample", ImportKind::Stock, "", 0).await?;
+    let (mut writer, mut tallies) =
+        (GenerationWriter::new(Cause::import(generation, 0)), Tallies::default());
     let mut batches = Vec::new();
     for (position, (sku, name, updated, on_hand, reorder_point)) in (0..).zip(PRODUCTS) {
         let file_date = updated.parse::<NaiveDate>().ok();
@@ -55,6 +56,6 @@ pub async fn install(database: &Database) -> Result<()> {
     for rows in batches {
         rows.insert(database, &mut tx).await?;
     }
-    imports::apply(&mut tx, generation, 0).await?;
+    imports::apply(&mut tx, generation, [0; 3]).await?;
     Ok(tx.commit().await?)
 }

@@ -79,6 +79,7 @@ impl Inventory {
     ) -> Result<Summary> {
         let tally = totals::read(db, import.generation, &Group::at(place)).await?;
         let tally = tally.unwrap_or_default();
+        let import = imports::latest_stock_file(db, import).await?;
         let moment = |seconds: i64| DateTime::from_timestamp(seconds, 0).unwrap_or_default();
         let freshness = Freshness {
             import_id: (!import.is_sample()).then(|| import.id.clone()),
@@ -125,6 +126,13 @@ impl Summary {
             value,
             freshness: None,
         }
+    }
+
+    /// The currencies that stock is valued in, the one with the most products first.
+    pub(super) fn currencies(&self, basis: &str) -> Vec<Option<String>> {
+        let mut values: Vec<_> = self.value.iter().filter(|value| value.basis == basis).collect();
+        values.sort_by_key(|value| std::cmp::Reverse(value.covered));
+        values.into_iter().map(|value| value.currency.clone()).collect()
     }
 
     /// Cost, unless prices cover more than twice as many products.

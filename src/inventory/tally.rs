@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use chrono::NaiveDate;
+use litemap::LiteMap;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::figures::Figures;
-use super::item::Item;
+use super::item::{Item, Level};
 use super::keys;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -63,10 +64,11 @@ pub struct Tally {
     pub by_available: BTreeMap<u8, i64>,
     /// Those with something on hand.
     pub stocked: i64,
-    pub units: BTreeMap<String, UnitTally>,
+    /// These maps are plain lists, since most have one entry and there can be 100,000 tallies.
+    pub units: LiteMap<String, UnitTally>,
     /// By currency.
-    pub at_cost: BTreeMap<String, ValueTally>,
-    pub at_price: BTreeMap<String, ValueTally>,
+    pub at_cost: LiteMap<String, ValueTally>,
+    pub at_price: LiteMap<String, ValueTally>,
     pub newest_file_date: Option<NaiveDate>,
 }
 
@@ -104,9 +106,8 @@ impl Tally {
         let shift = |total: &mut Decimal, figure: Decimal| {
             *total = total.saturating_add(if sign < 0 { -figure } else { figure });
         };
-        let unit = self.units.entry(keys::label(item.unit.as_deref()));
-        let unit =
-            unit.or_insert_with(|| UnitTally { name: item.unit.clone(), ..UnitTally::default() });
+        let new = || UnitTally { name: item.unit.clone(), ..UnitTally::default() };
+        let unit = entry(&mut self.units, keys::label(item.unit.as_deref()), new);
         unit.products += sign;
         shift(&mut unit.on_hand, on_hand);
         shift(&mut unit.incoming, figures.incoming.unwrap_or_default());
@@ -114,15 +115,25 @@ impl Tally {
             return;
         }
         self.stocked += sign;
-        let bases =
-            [(&mut self.at_cost, figures.cost_value), (&mut self.at_price, figures.price_value)];
-        for (by_currency, value) in bases {
+        let bases = [
+            (&mut self.at_cost, figures.cost_value, item.currency_of_cost()),
+            (&mut self.at_price, figures.price_value, item.currency.as_ref()),
+        ];
+        for (by_currency, value, currency) in bases {
             let Some(value) = value else { continue };
-            let total = by_currency.entry(item.currency.clone().unwrap_or_default()).or_default();
+            let total =
+                entry(by_currency, currency.cloned().unwrap_or_default(), ValueTally::default);
             total.products += sign;
             shift(&mut total.amount, value);
         }
     }
+}
+
+fn entry<T>(map: &mut LiteMap<String, T>, key: String, new: impl FnOnce() -> T) -> &mut T {
+    if map.is_empty() {
+        *map = LiteMap::with_capacity(1);
+    }
+    map.entry(key).or_insert_with(new)
 }
 
 /// The tallies of every group that some items belong to.
@@ -131,21 +142,33 @@ pub struct Tallies(pub HashMap<Group, Tally>);
 
 impl Tallies {
     pub fn add(&mut self, item: &Item) {
-        self.count(item, 1);
+        self.count(item, item.levels.iter(), 1);
     }
 
-    pub fn remove(&mut self, item: &Item) {
-        self.count(item, -1);
+    /// Puts one state of an item in the place of another. Locations that read the same are not touched.
+    pub fn replace(&mut self, before: &Item, after: &Item) {
+        let same_details = before.has_details_of(after);
+        for (item, other, sign) in [(before, after, -1), (after, before, 1)] {
+            let levels = item.levels.iter().enumerate();
+            let differing =
+                levels.filter(|(at, it)| !same_details || other.levels.get(*at) != Some(it));
+            self.count(item, differing.map(|(_, level)| level), sign);
+        }
     }
 
-    fn count(&mut self, item: &Item, sign: i64) {
+    /// The figures by unit and by currency, which is what their memory grows with.
+    pub fn entries(&self) -> usize {
+        self.0.values().map(|it| it.units.len() + it.at_cost.len() + it.at_price.len()).sum()
+    }
+
+    fn count<'i>(&mut self, item: &Item, levels: impl Iterator<Item = &'i Level>, sign: i64) {
         if item.is_archived() {
             return;
         }
         let whole = Figures::of(item);
         self.tally(Group::at(None), None).count(item, &whole, sign);
         self.count_by_kind("", item, &whole, sign);
-        for level in &item.levels {
+        for level in levels {
             let (place, figures) = (level.place(), Figures::at(item, level));
             self.tally(Group::at(Some(&place)), level.location.as_ref())
                 .count(item, &figures, sign);

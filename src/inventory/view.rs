@@ -1,5 +1,7 @@
 //! An item as clients see it.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
@@ -14,6 +16,8 @@ use super::item::Item;
 #[serde(rename_all = "camelCase")]
 pub struct Product {
     pub id: String,
+    /// Its id in the system that the stock file came from.
+    pub source_id: Option<String>,
     pub sku: Option<String>,
     pub name: String,
     pub barcodes: Vec<String>,
@@ -30,6 +34,11 @@ pub struct Product {
     pub cost: Option<Decimal>,
     pub price: Option<Decimal>,
     pub currency: Option<String>,
+    /// The same as `currency`, unless the cost and the price came from files in different ones.
+    pub cost_currency: Option<String>,
+    /// The stock file's other columns, by their headers.
+    #[serde(default)]
+    pub attributes: BTreeMap<String, String>,
     pub discontinued: bool,
     /// The stock file no longer lists it.
     pub archived: bool,
@@ -45,6 +54,9 @@ pub struct ProductLocation {
     pub bin: Option<String>,
     pub on_hand: Option<Decimal>,
     pub available: Option<Decimal>,
+    pub committed: Option<Decimal>,
+    pub incoming: Option<Decimal>,
+    pub reorder_point: Option<Decimal>,
 }
 
 /// Enough to tell one product from another.
@@ -64,10 +76,14 @@ impl Product {
             bin: level.bin.clone(),
             on_hand: plain(level.on_hand),
             available: plain(level.available),
+            committed: plain(level.committed),
+            incoming: plain(level.incoming),
+            reorder_point: plain(level.reorder_point.or(item.reorder_point)),
         });
         let local_cost = place.and_then(|place| item.level(place)?.cost);
         Self {
             id: item.public_id(),
+            source_id: item.source_id.clone(),
             sku: item.sku.clone(),
             name: item.title().to_owned(),
             barcodes: item.barcodes.clone(),
@@ -83,6 +99,8 @@ impl Product {
             cost: plain(local_cost.or(item.cost).map(|cost| cost.round_dp(8))),
             price: plain(item.price),
             currency: item.currency.clone(),
+            cost_currency: item.currency_of_cost().cloned(),
+            attributes: item.attributes.clone(),
             discontinued: item.discontinued,
             archived: item.is_archived(),
             last_updated: item.last_update().0,

@@ -13,6 +13,8 @@ use super::{Doubt, ShownExample, Signal};
 pub struct Run {
     pub(crate) id: String,
     pub(crate) thread_id: String,
+    #[serde(default)]
+    pub(crate) source: RunSource,
     pub(crate) status: RunStatus,
     pub(crate) model: String,
     pub(crate) query: String,
@@ -70,6 +72,17 @@ impl Run {
     pub(crate) fn accepted(&self) -> impl DoubleEndedIterator<Item = &Decision> {
         self.decisions.iter().filter(|decision| decision.outcome != Outcome::Rejected)
     }
+}
+
+/// What started a run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum RunSource {
+    /// A question about the stock.
+    #[default]
+    Query,
+    /// An import that asked what a file's columns are.
+    Import,
 }
 
 /// A unique id. Later ids sort after earlier ones.

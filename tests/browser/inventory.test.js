@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chooseFile, downloaded, lists, openPage, press, shows, visit } from "./support/page.js";
+import { assertUsable, chooseFile, downloaded, lists, openPage, press, shows, visit } from "./support/page.js";
 import { WORKSHOP } from "./support/stock.js";
 
 const names = (page) => page.locator(".catalogue .link");
@@ -59,7 +59,7 @@ test("undo is refused, with the reason, once stock has moved", async (t) => {
   await visit(page, "Inventory");
   await chooseFile(page, "workshop.csv", WORKSHOP);
   await press(page, "Confirm import");
-  await shows(totals(page), "Products 5");
+  await shows(importer(page), "Imported workshop.csv");
   await api("/api/inventory/movements", `{"product":"HT-210","kind":"sale","quantity":"1"}`);
   await press(page, "Undo");
   await shows(importer(page).getByRole("alert"), "changed");
@@ -82,4 +82,57 @@ test("products are paged, searched, filtered and downloaded in full", async (t) 
   await lists(names(page), ["Part 1617"]);
   await press(page, "Part 1617");
   await shows(page.getByRole("dialog"), "617 available");
+});
+
+test("a suggested column is accepted in one step, and is remembered", async (t) => {
+  const { page } = await openPage(t);
+  await visit(page, "Inventory");
+  await chooseFile(page, "a.csv", "SKU,Name,Mon\nA1,Bolt,3\nA2,Nut,4\n");
+  await shows(importer(page), 'On hand from "Mon"', "only column of figures");
+  await press(page, "Use these columns");
+  await press(page, "Confirm import");
+  await shows(totals(page), "On hand 7");
+
+  await chooseFile(page, "b.csv", "SKU,Name,Mon\nA1,Bolt,5\nA2,Nut,4\n");
+  await shows(importer(page), "On hand changes for 1 product", "On hand 9");
+  await assertUsable(page);
+});
+
+test("a file that would remove most of a location is asked about, and can be a delivery", async (t) => {
+  const { page, api } = await openPage(t);
+  await api("/api/inventory/imports", WORKSHOP);
+  await visit(page, "Inventory");
+  await chooseFile(page, "note.csv", "SKU,Location,Qty\nPT-005,Shop,12\n");
+  await press(page, "Confirm import");
+  await shows(importer(page).getByRole("alert"), "3 of the 4 lines at Shop", "tick its box");
+  await assertUsable(page);
+
+  await page.getByLabel("This file is").selectOption("delivery");
+  await shows(importer(page).locator(".figures"), "On hand 1,346");
+  const sale = `{"product":"PT-005","kind":"sale","quantity":"1"}`;
+  await api("/api/inventory/movements", sale);
+  await press(page, "Confirm import");
+  await shows(importer(page), "The stock has moved", "On hand 1,345");
+  await press(page, "Confirm import");
+  await shows(importer(page), "Imported note.csv as a delivery");
+  await shows(totals(page), "Products 5", "On hand 1,345");
+});
+
+test("a renamed location is said to be one by a button", async (t) => {
+  const { page, api } = await openPage(t);
+  await api("/api/inventory/imports", "SKU,Location,Qty\nA,Shop,14\n");
+  await visit(page, "Inventory");
+  await chooseFile(page, "new.csv", "SKU,Location,Qty\nA,Main Shop,14\n");
+  await shows(importer(page), "doubled", "On hand 28");
+  await press(page, "It is the same place, renamed");
+  await shows(importer(page).locator(".figures"), "On hand 14");
+});
+
+test("the downloaded products import again with no change", async (t) => {
+  const { page, api } = await openPage(t);
+  const twins = "ID,Token,Name,Location,Qty,Committed,On order,Bin\n1,k1,Cap,Van,5,2,9,B1\n2,k2,Cap,Van,,,,\n";
+  for (const file of [WORKSHOP, twins]) await api("/api/inventory/imports", file);
+  await visit(page, "Inventory");
+  const report = await api("/api/inventory/imports", await downloaded(page, "Download CSV"));
+  assert.deepEqual([report.changes, report.unchanged, report.alerts], [[], 7, []]);
 });

@@ -8,6 +8,7 @@ mod conversations;
 mod doubt;
 mod faults;
 mod guards;
+mod importing;
 mod library;
 mod limits;
 mod load;

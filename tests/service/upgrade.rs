@@ -22,13 +22,22 @@ fn assert_holds(now: &Value, before: &Value, place: &str) {
     }
 }
 
-async fn assert_opens_whole(url: &str, name: &str) {
+fn fixture(name: &str) -> String {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
-    let read = |kind: &str| std::fs::read_to_string(format!("{folder}/{name}.{kind}")).unwrap();
-    let stored: Value = serde_json::from_str(&read("json")).unwrap();
-    let mut connection = AnyConnection::connect(url).await.unwrap();
-    sqlx::raw_sql(AssertSqlSafe(read("sql"))).execute(&mut connection).await.unwrap();
-    connection.close().await.unwrap();
+    std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
+}
+
+async fn restore(url: &str, dumps: &[&str]) {
+    for dump in dumps {
+        let mut connection = AnyConnection::connect(url).await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(fixture(dump))).execute(&mut connection).await.unwrap();
+        connection.close().await.unwrap();
+    }
+}
+
+async fn assert_opens_whole(url: &str, name: &str) {
+    let stored: Value = serde_json::from_str(&fixture(&format!("{name}.json"))).unwrap();
+    restore(url, &[&format!("{name}.sql")]).await;
 
     let launch = Launch::args(&["--answers", "direct", "--database", url]);
     let app = TestApp::start_with(launch, [look_up("thé vert")]).await;
@@ -50,12 +59,38 @@ async fn assert_opens_whole(url: &str, name: &str) {
     assert_eq!(replay["run"]["decisions"][0]["examplesShown"][0]["source"], "feedback");
 }
 
+/// Its stock has accents in its labels, two currencies, an archived product and a sale.
+async fn assert_stock_is_rekeyed(url: &str, name: &str) {
+    restore(url, &[&format!("{name}.sql"), "stock-rows.sql"]).await;
+    let app = TestApp::start_with(Launch::args(&["--database", url]), []).await;
+    let names = async |query: &str| {
+        let page = app.get_json(&format!("/api/inventory/products?{query}")).await;
+        page["items"].as_array().unwrap().iter().map(|it| it["name"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(names("location=Café").await, ["Bread", "Mug"]);
+    assert_eq!(names("sort=value").await, ["Bread", "Mug", "Tea"]);
+
+    let send = async |path: &str, body: &str| {
+        let reply = app.post(&format!("/api/inventory/{path}")).body(body.to_owned()).send().await;
+        reply.unwrap().json::<Value>().await.unwrap()
+    };
+    let report = send("imports", "SKU,Location,Qty,Date\nB,Café,9,2020-01-01\nM,Café,2,\n").await;
+    assert_eq!(
+        (&report["alerts"][0]["kind"], &report["totals"]["onHand"][0]["quantity"]),
+        (&json!("newerMovements"), &json!("12"))
+    );
+    send("imports", "SKU,Name,Location,Qty\nG,Glue,Shed,1\n").await;
+    assert_eq!(app.get_json("/api/inventory/products?q=G").await["items"][0]["cost"], "7");
+    assert_eq!(app.get_json("/api/inventory/imports").await["items"][2]["added"], Value::Null);
+}
+
 #[tokio::test]
 async fn format_3_on_sqlite() {
     sqlx::any::install_default_drivers();
     let folder = tempfile::TempDir::new().unwrap();
-    let url = format!("sqlite://{}?mode=rwc", folder.path().join("old.db").display());
-    assert_opens_whole(&url, "sqlite").await;
+    let url = |name: &str| format!("sqlite://{}?mode=rwc", folder.path().join(name).display());
+    assert_opens_whole(&url("old.db"), "sqlite").await;
+    assert_stock_is_rekeyed(&url("accents.db"), "sqlite").await;
 }
 
 #[tokio::test]
@@ -63,4 +98,5 @@ async fn format_3_on_sqlite() {
 async fn format_3_on_postgres() {
     let _shared = crate::replicas::SERVER.read().await;
     assert_opens_whole(&new_postgres_database().await, "postgres").await;
+    assert_stock_is_rekeyed(&new_postgres_database().await, "postgres").await;
 }

@@ -1,5 +1,6 @@
+use axum::body::Bytes;
 use serde_json::{Value, json};
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::*;
@@ -24,7 +25,7 @@ impl Server {
         let importer = Importer::new(inventory.clone(), &ColumnSettings::default()).unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
-        tokio::spawn(axum::serve(listener, routes(importer)).into_future());
+        tokio::spawn(axum::serve(listener, routes(importer, None)).into_future());
         Self { address, inventory, _database: database }
     }
 

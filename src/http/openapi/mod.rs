@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 
 use super::agui::RunAgentInput;
 use super::health::Health;
-use super::imports::Undone;
+use super::imports::{self, Undone};
 use super::query::QueryBody;
 use crate::agent::Probe;
 use crate::eval::{Quality, Replay};
 use crate::import::ImportReport;
-use crate::inventory::{Movement, ProductPage, ProductQuery, Receipt, Summary};
+use crate::inventory::{ImportList, Movement, ProductPage, ProductQuery, Receipt, Summary};
 use crate::model::ToolDefinition;
 use crate::runs::{Feedback, Run, RunFilter, RunPage};
 use operation::{Document, JSON, input};
@@ -77,6 +77,7 @@ fn runs(api: &mut Document) {
         "Asks again, and says what changed",
     )
     .gives::<Replay>(200)
+    .fails(&[409])
     .runs();
     api.route(Method::POST, "/api/runs/{id}/feedback", "markRun", "Marks a run right or wrong")
         .takes(JSON, input::<Feedback>())
@@ -110,26 +111,34 @@ fn inventory(api: &mut Document) {
     let file = json!({"type": "string", "format": "binary"});
     let form = json!({"type": "object", "properties": {"file": file}, "required": ["file"]});
     let text = |meaning: &str| json!({"type": "string", "description": meaning});
-    let pairs =
-        json!({"type": "array", "items": {"type": "string"}, "description": "FIELD=COLUMN"});
-    api.route(
+    let route = api.route(
         Method::POST,
         "/api/inventory/imports",
         "importFile",
         "Loads a CSV file or a workbook",
+    );
+    imports::OPTIONS
+        .iter()
+        .fold(route, |route, (name, kind, meaning)| {
+            let mut schema = json!({"type": kind, "description": meaning});
+            if *kind == "array" {
+                schema["items"] = json!({"type": "string"});
+            }
+            route.parameter("query", name, schema)
+        })
+        .takes("text/csv", json!({"type": "string", "examples": ["SKU,Name,Quantity\nA1,Tea,3\n"]}))
+        .takes("application/octet-stream", file)
+        .takes("multipart/form-data", form)
+        .gives::<ImportReport>(200)
+        .fails(&[409, 422, 503]);
+    api.route(
+        Method::GET,
+        "/api/inventory/imports",
+        "listImports",
+        "Imports, and which can be undone",
     )
-    .parameter("query", "dryRun", json!({"type": "boolean", "description": "Only reports"}))
-    .parameter("query", "map", pairs)
-    .parameter("query", "sheet", text("The sheet of a workbook"))
-    .parameter("query", "decimal", text("The decimal mark, where the file leaves it in doubt"))
-    .parameter("query", "dateOrder", text("The order of day and month, likewise"))
-    .parameter("query", "encoding", text("The encoding of a text file, likewise"))
-    .parameter("query", "name", text("The file's name, for the record"))
-    .takes("text/csv", json!({"type": "string", "examples": ["SKU,Name,Quantity\nA1,Tea,3\n"]}))
-    .takes("application/octet-stream", file)
-    .takes("multipart/form-data", form)
-    .gives::<ImportReport>(200)
-    .fails(&[409, 422, 503]);
+    .gives::<ImportList>(200)
+    .fails(&[503]);
     api.route(
         Method::DELETE,
         "/api/inventory/imports/{id}",

@@ -2,8 +2,10 @@
 
 export interface Item {
   id: string;
+  sourceId?: string | null;
   sku: string | null;
   name: string;
+  barcodes: string[];
   status: string;
   onHand: string | null;
   available: string | null;
@@ -16,6 +18,9 @@ export interface Item {
   cost: string | null;
   price: string | null;
   currency: string | null;
+  /** These two are missing from the cards of older runs. */
+  costCurrency?: string | null;
+  attributes?: Record<string, string>;
   discontinued: boolean;
   archived: boolean;
   lastUpdated: string | null;
@@ -175,6 +180,7 @@ export interface Turn {
 
 export interface Run {
   id: string;
+  source: string;
   threadId: string;
   status: "running" | "completed" | "failed" | "cancelled" | "interrupted";
   model: string;
@@ -248,11 +254,48 @@ export interface ProductPage {
 export interface Layout {
   headers: string[];
   fields: string[];
-  mapping?: { field: string; column: string }[];
+  mapping?: { field: string; column: string; reason?: string }[];
+}
+
+export interface Suggestion {
+  field: string;
+  column: string;
+  reason: string;
+  runId?: string;
+}
+
+export interface FieldChange {
+  field: string;
+  products: number;
+  samples: {
+    product: { name: string };
+    location: string | null;
+    before: string | null;
+    after: string | null;
+  }[];
+}
+
+export interface PastImport {
+  id: string;
+  source: string;
+  kind: string;
+  importedAt: string;
+  undone: boolean;
+  added: number | null;
+  changed: number | null;
+  archived: number;
+  canUndo: boolean;
+  obstacle: string | null;
 }
 
 export interface ImportReport extends Layout {
   id: string | null;
+  check: string;
+  source: { sheet: string | null };
+  rememberedMap: string[];
+  reconciliation: { line: number; stated: string; matches: boolean } | null;
+  alerts: { kind: string; message: string; renameLocation?: string }[];
+  changes: FieldChange[];
   rowsRead: number;
   rowsImported: number;
   skipped: { line: number; reason: string }[];

@@ -63,6 +63,7 @@ fields! {
 
 impl Field {
     pub const QUANTITIES: [Field; 2] = [Field::OnHand, Field::Available];
+    pub const OPTIONS: [Field; 3] = [Field::Option1, Field::Option2, Field::Option3];
     pub const IDENTIFIERS: [Field; 5] =
         [Field::Sku, Field::Name, Field::Barcode, Field::Id, Field::Handle];
 

@@ -1,11 +1,14 @@
 //! Which column holds which field.
 
+use std::collections::BTreeMap;
+
 use super::guess::Guesser;
-use super::{Field, Header, Layout, Vocabulary};
+use super::{Field, Header, Hints, Layout, log};
 use crate::import::ImportError;
 use crate::import::options::Override;
 use crate::import::report::MappedColumn;
 use crate::import::values::{key, quoted};
+use crate::inventory::ImportKind;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Columns([Option<usize>; Field::ALL.len()]);
@@ -21,6 +24,10 @@ impl Columns {
 
     pub fn set(&mut self, field: Field, column: usize) {
         self.0[field as usize] = Some(column);
+    }
+
+    pub fn unset(&mut self, field: Field) {
+        self.0[field as usize] = None;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Field, usize)> {
@@ -50,16 +57,45 @@ pub struct Mapping {
     /// Named in a header, as in "Stock (kg)".
     pub unit: Option<String>,
     pub currency: Option<String>,
+    /// The column of each row's whole worth, which helps to check totals.
+    pub value: Option<usize>,
+    /// A row with this column filled only translates another.
+    pub translation: Option<usize>,
+    /// The columns that fill no field.
+    pub attributes: Vec<usize>,
+    /// Why each column was taken for its field, unless the user named it.
+    pub reasons: BTreeMap<(Field, usize), String>,
+    /// What was confirmed for an earlier file with these headers, and is used again.
+    pub remembered: Vec<Override>,
     pub warnings: Vec<String>,
 }
 
 impl Mapping {
-    pub fn new(
+    pub fn new(header: &Header, hints: Hints) -> Result<Self, ImportError> {
+        let remembered = hints.remembered(header);
+        let map = [&hints.options.map[..], &remembered].concat();
+        let mapping = Self::guess(header, hints, &map, !remembered.is_empty());
+        let ignores_dates = map.iter().any(|it| it.field == Field::Updated && it.column.is_empty());
+        if hints.options.kind == ImportKind::Stock
+            && !ignores_dates
+            && let Some(sign) = log::sign_of_sales(header, mapping.as_ref().ok(), hints.vocabulary)
+        {
+            return Err(ImportError::Content(format!(
+                "This looks like dated sales, not stock on hand: {sign}. Sales are for --kind sales, \
+                 and goods that came in for --kind delivery. If it is stock after all, add --map updated= \
+                 to leave its dates unread."
+            )));
+        }
+        Ok(Self { remembered, ..mapping? })
+    }
+
+    fn guess(
         header: &Header,
-        vocabulary: &Vocabulary,
+        hints: Hints,
         map: &[Override],
+        is_remembered: bool,
     ) -> Result<Self, ImportError> {
-        let mut guesser = Guesser::new(header, vocabulary);
+        let mut guesser = Guesser::new(header, hints);
         for &field in Field::ALL {
             let entries: Vec<_> = map.iter().filter(|entry| entry.field == field).collect();
             if entries.is_empty() {
@@ -79,31 +115,9 @@ impl Mapping {
                     field.name()
                 )));
             }
-            guesser.fix(field, &columns);
+            guesser.fix(field, &columns, is_remembered);
         }
-        let mut mapping = guesser.finish()?;
-        if mapping.sites.is_empty() {
-            mapping.sites.push(Site { name: None, columns: mapping.columns });
-        }
-        mapping.check(header)?;
-        Ok(mapping)
-    }
-
-    fn check(&self, header: &Header) -> Result<(), ImportError> {
-        let problem = if self.quantities().next().is_none() {
-            let hint = self.layout.no_stock_hint.as_deref().unwrap_or(
-                "Name it with --map quantity=COLUMN (?map=quantity=COLUMN over HTTP), or give \
-                 its number if the file has no header.",
-            );
-            format!("No column was recognised as the quantity. {hint}")
-        } else if !Field::IDENTIFIERS.iter().any(|&field| self.columns.has(field)) {
-            "No column was recognised as the product. Name one with --map name=COLUMN or \
-             --map sku=COLUMN (?map=name=COLUMN over HTTP)."
-                .to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(ImportError::columns(problem, header))
+        guesser.finish()
     }
 
     /// The main quantity column of each site.
@@ -128,6 +142,7 @@ impl Mapping {
                 field: field.name(),
                 column: header.label(column),
                 location: site.and_then(|site| site.name.clone()),
+                reason: self.reasons.get(&(field, column)).cloned(),
             }
         };
         self.pairs().into_iter().map(describe).collect()
@@ -142,6 +157,9 @@ fn find(header: &Header, wanted: &str) -> Result<usize, ImportError> {
     exact
         .or_else(|| names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase()))
         .or_else(|| names.iter().position(|name| !wanted_key.is_empty() && key(name) == wanted_key))
+        .or_else(|| {
+            header.short_names.iter().position(|it| !wanted_key.is_empty() && key(it) == wanted_key)
+        })
         .or(position.map(|at| at - 1))
         .ok_or_else(|| {
             let problem =

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Deserialize;
 
 use super::Field;
+use super::phrase::{HeaderWords, Phrase};
 use crate::import::ImportError;
 use crate::import::values::{key, word};
+use crate::inventory::ImportKind;
 
 const BUILT_IN: &str = include_str!("../../../config/columns.toml");
 
@@ -59,7 +61,9 @@ pub struct Words {
     pub no: WordSet,
     pub retired: WordSet,
     pub blank: WordSet,
+    pub none_left: WordSet,
     pub not_stocked: WordSet,
+    pub sales: Vec<Key>,
     pub shared_stock: WordSet,
     pub total: WordSet,
     pub pieces: WordSet,
@@ -109,7 +113,18 @@ pub struct Layout {
     pub zero_reorder_is_unset: bool,
     /// Subtotal rows are labelled as "Shelf 1 (12)".
     pub counted_groups: bool,
+    /// A product's own row lists its options, and gives way to its variants' rows if they have stock.
+    pub variants_have_rows: bool,
+    /// A row with this column filled only translates another.
+    pub translation: Option<Key>,
     pub no_stock_hint: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Partial {
+    count: Vec<Key>,
+    delivery: Vec<Key>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -121,7 +136,10 @@ pub struct Vocabulary {
     pub last_resort: Names,
     pub per_location: Names,
     pub words: Words,
+    partial: Partial,
     layouts: Vec<Layout>,
+    #[serde(skip)]
+    header_words: HeaderWords,
     #[serde(skip)]
     known: HashSet<Key>,
 }
@@ -130,6 +148,8 @@ impl Vocabulary {
     pub fn new(extra: &ColumnSettings) -> Result<Self, ImportError> {
         let mut this: Self = toml::from_str(BUILT_IN)
             .map_err(|error| ImportError::Option(format!("config/columns.toml: {error}")))?;
+        this.header_words = HeaderWords::built_in()
+            .map_err(|error| ImportError::Option(format!("config/header-words.toml: {error}")))?;
         let mut owners = BTreeMap::new();
         for (&field, headers) in &extra.0 {
             for header in headers {
@@ -153,6 +173,19 @@ impl Vocabulary {
 
     pub fn knows(&self, header: &Key) -> bool {
         self.known.contains(header)
+    }
+
+    pub fn phrase(&self, header: &str) -> Phrase {
+        self.header_words.read(header)
+    }
+
+    /// The names that give the quantity in a file of this kind, before any other.
+    pub fn quantity_names(&self, kind: ImportKind) -> &[Key] {
+        match kind {
+            ImportKind::Stock => &[],
+            ImportKind::Count => &self.partial.count,
+            ImportKind::Delivery => &self.partial.delivery,
+        }
     }
 
     pub fn layout(&self, headers: &[Key]) -> Layout {
@@ -194,9 +227,12 @@ impl Vocabulary {
     pub fn split_location<'h>(&self, header: &'h str) -> Option<(Field, &'h str)> {
         header.match_indices([' ', '[', '_']).take(4).find_map(|(at, _)| {
             let start = Key(key(&header[..at]));
-            let (&field, _) = self.per_location.iter().find(|(_, names)| names.contains(&start))?;
             let place = header[at..].trim_start_matches([' ', '_']);
             let bare = place.strip_prefix('[').and_then(|place| place.strip_suffix(']'));
+            let is_place = bare.is_some_and(|it| self.phrase(it).may_be_place());
+            let figures = self.names.iter().filter(|(field, _)| is_place && field.is_number());
+            let (&field, _) =
+                self.per_location.iter().chain(figures).find(|it| it.1.contains(&start))?;
             Some((field, bare.unwrap_or(place).trim()))
         })
     }

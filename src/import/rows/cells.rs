@@ -4,18 +4,38 @@ use std::borrow::Cow;
 
 use crate::import::columns::{Columns, Field, Words};
 use crate::import::source::Record;
-use crate::import::values::{Number, clean, code};
+use crate::import::values::{Number, clean, code, is_placeholder};
 
 #[derive(Clone, Copy)]
 pub struct Cells<'r> {
     pub record: &'r Record,
     pub columns: &'r Columns,
+    /// The row of the product that this row is a variant of.
+    pub parent: Option<&'r Record>,
 }
 
 impl<'r> Cells<'r> {
-    /// Empty where the field has no column.
+    pub fn new(record: &'r Record, columns: &'r Columns) -> Self {
+        Self { record, columns, parent: None }
+    }
+
+    /// Empty where the field has no column, or the cell only stands for no value.
     pub fn raw(&self, field: Field) -> &'r str {
-        self.columns.get(field).map_or("", |column| self.record.get(column))
+        let text = self.columns.get(field).map_or("", |column| self.record.get(column));
+        if is_placeholder(text) { "" } else { text }
+    }
+
+    pub fn of_parent(&self) -> Option<Self> {
+        self.parent.map(|parent| Self::new(parent, self.columns))
+    }
+
+    /// This row if it gives the field, and else its parent's.
+    pub fn or_parent(&self, field: Field) -> Self {
+        self.of_parent().filter(|_| !self.has(field)).unwrap_or(*self)
+    }
+
+    pub fn has_option(&self) -> bool {
+        Field::OPTIONS.iter().any(|field| self.has(*field))
     }
 
     pub fn has(&self, field: Field) -> bool {
@@ -30,7 +50,8 @@ impl<'r> Cells<'r> {
     }
 
     pub fn code(&self, field: Field) -> Option<String> {
-        let raw = Some(self.raw(field)).filter(|raw| !raw.is_empty())?;
+        // Python writes these for no value. As names they could be meant.
+        let raw = Some(self.raw(field)).filter(|raw| !matches!(*raw, "" | "None" | "False"))?;
         filled(clean(code(raw)))
     }
 

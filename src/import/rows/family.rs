@@ -1,79 +1,107 @@
-//! What a variant's row leaves to its product's row, wherever in the file that stands.
+//! Finding the row of a variant's product, wherever in the file that stands.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use super::cells::Cells;
 use crate::import::ImportError;
-use crate::import::columns::{Field, Words};
-use crate::import::source::Table;
+use crate::import::columns::{Columns, Field};
+use crate::import::source::{Record, Table};
+use crate::inventory::digest;
 
-#[derive(Debug)]
-pub struct Family {
-    pub name: Option<String>,
-    pub category: Option<String>,
-    pub supplier: Option<String>,
-    pub discontinued: bool,
-}
-
-impl Family {
-    fn of(cells: Cells, words: &Words) -> Self {
-        let retired = |field| words.retired.has(cells.raw(field));
-        Self {
-            name: cells.text(Field::Name),
-            category: cells.text(Field::Category),
-            supplier: cells.text(Field::Supplier),
-            discontinued: cells.flag(Field::Discontinued, words) == Some(true)
-                || cells.flag(Field::Active, words) == Some(false)
-                || retired(Field::Discontinued)
-                || retired(Field::Active),
-        }
-    }
-}
-
-/// Only the products that some other row refers to.
-#[derive(Debug)]
-pub struct Families(HashMap<String, Family>);
-
-impl Families {
-    pub fn collect(
-        table: &Table,
-        mut wanted: HashSet<String>,
-        words: &Words,
-    ) -> Result<Self, ImportError> {
-        let mut found = HashMap::new();
-        table.each(|record| {
-            if wanted.is_empty() {
-                return Ok(ControlFlow::Break(()));
-            }
-            let cells = Cells { record, columns: &table.mapping.columns };
-            if parent_key(cells).is_none() {
-                let id = cells.code(Field::Id).map(|id| format!("id:{id}"));
-                let own = cells.code(Field::Handle).or_else(|| cells.code(Field::Sku));
-                for key in [id, own].into_iter().flatten().filter(|key| wanted.remove(key)) {
-                    found.insert(key, Family::of(cells, words));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(Self(found))
-    }
-
-    /// What the row says itself, completed from its parent.
-    pub fn describe(&self, cells: Cells, words: &Words) -> Family {
-        let own = Family::of(cells, words);
-        let Some(parent) = parent_key(cells).and_then(|key| self.0.get(&key)) else { return own };
-        Family {
-            name: own.name.or_else(|| parent.name.clone()),
-            category: own.category.or_else(|| parent.category.clone()),
-            supplier: own.supplier.or_else(|| parent.supplier.clone()),
-            discontinued: own.discontinued || parent.discontinued,
-        }
-    }
-}
+/// For the rows of products whose variants do not follow them directly.
+const MOST_BYTES: usize = 48 << 20;
 
 /// A row names its parent, or shares its handle and has no title of its own.
-pub fn parent_key(cells: Cells) -> Option<String> {
+fn parent_key(cells: Cells) -> Option<u64> {
     let by_handle = || cells.code(Field::Handle).filter(|_| !cells.has(Field::Name));
-    cells.code(Field::Parent).or_else(by_handle)
+    cells.code(Field::Parent).or_else(by_handle).map(|key| digest(&key))
+}
+
+/// What variants can refer to a row by.
+fn own_keys(cells: Cells) -> [Option<u64>; 2] {
+    let id = cells.code(Field::Id).map(|id| format!("id:{id}"));
+    [id, cells.code(Field::Handle).or_else(|| cells.code(Field::Sku))]
+        .map(|key| Some(digest(&key?)))
+}
+
+fn has_keys(columns: &Columns) -> bool {
+    columns.has(Field::Handle) || columns.has(Field::Parent)
+}
+
+/// What the first pass finds.
+#[derive(Debug, Default)]
+pub struct FamilySurvey {
+    latest: [Option<u64>; 2],
+    /// The products that some variant does not directly follow.
+    distant: HashSet<u64>,
+    /// The products with a variant that has a quantity.
+    counted: HashSet<u64>,
+}
+
+impl FamilySurvey {
+    pub fn see(&mut self, cells: Cells, table: &Table) {
+        if !has_keys(cells.columns) {
+            return;
+        }
+        let Some(key) = parent_key(cells) else { return self.latest = own_keys(cells) };
+        if !self.latest.contains(&Some(key)) {
+            self.distant.insert(key);
+        }
+        if table.mapping.layout.variants_have_rows && cells.has(Field::OnHand) {
+            self.counted.insert(key);
+        }
+    }
+
+    pub fn finish(mut self, table: &Table) -> Result<Families, ImportError> {
+        let (mut distant, mut bytes) = (HashMap::new(), 0);
+        table.each(|record| {
+            let cells = Cells::new(record, &table.mapping.columns);
+            let keys = own_keys(cells).into_iter().flatten().filter(|_| parent_key(cells).is_none());
+            for key in keys.filter(|key| self.distant.remove(key)) {
+                bytes += distant.entry(key).or_insert(record.sample()).bytes();
+            }
+            if bytes > MOST_BYTES {
+                let problem = "Too many variants stand apart from their products. Sort the file so that \
+                               each product's variants follow it.";
+                return Err(ImportError::Content(problem.to_owned()));
+            }
+            Ok(if self.distant.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(Families { distant, counted: self.counted })
+    }
+}
+
+#[derive(Debug)]
+pub struct Families {
+    distant: HashMap<u64, Record>,
+    counted: HashSet<u64>,
+}
+
+impl Families {
+    /// `latest` is the last row above that [`Self::may_be_parent`].
+    pub fn parent<'f>(&'f self, cells: Cells, latest: Option<&'f Record>) -> Option<&'f Record> {
+        if !has_keys(cells.columns) {
+            // A sheet made by hand often names a product only beside its first size or colour.
+            return latest.filter(|_| !cells.has(Field::Name) && cells.has_option());
+        }
+        let key = parent_key(cells)?;
+        let is_parent =
+            |record: &&Record| own_keys(Cells::new(record, cells.columns)).contains(&Some(key));
+        self.distant.get(&key).or(latest.filter(is_parent))
+    }
+
+    pub fn may_be_parent(cells: Cells) -> bool {
+        match has_keys(cells.columns) {
+            true => parent_key(cells).is_none(),
+            false => {
+                Field::OPTIONS.iter().any(|it| cells.columns.has(*it)) && cells.has(Field::Name)
+            }
+        }
+    }
+
+    pub fn has_counted_variants(&self, cells: Cells) -> bool {
+        let is_counted = || own_keys(cells).iter().flatten().any(|key| self.counted.contains(key));
+        !self.counted.is_empty() && parent_key(cells).is_none() && is_counted()
+    }
 }

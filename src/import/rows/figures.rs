@@ -27,6 +27,7 @@ impl Converter<'_> {
         for (count, field) in counts.iter_mut().zip(Field::QUANTITIES) {
             match self.figure(row, cells, field) {
                 Ok(figure) => *count = figure,
+                Err(_) if words.none_left.has(cells.raw(field)) => *count = Some(Decimal::ZERO),
                 Err(_) if words.not_stocked.has(cells.raw(field)) => return Ok(false),
                 Err(_) if words.shared_stock.has(cells.raw(field)) => {
                     return Err(Skip::NotStock("its stock is counted once, on its parent product"));
@@ -51,7 +52,7 @@ impl Converter<'_> {
                 .map(|field| self.optional_figure(row, whole, field));
         let [reorder_point, reorder_quantity, cost, price] =
             [Field::ReorderPoint, Field::ReorderQuantity, Field::Cost, Field::Price].map(|field| {
-                let general = if field.is_money() { shared } else { whole };
+                let general = if field.is_money() { self.priced(shared, field) } else { whole };
                 self.optional_figure(row, if cells.has(field) { cells } else { general }, field)
             });
 
@@ -77,8 +78,20 @@ impl Converter<'_> {
         Ok(true)
     }
 
+    /// A variant has its product's cost or price, but not that of a first variant on the product's row.
+    fn priced<'c>(&self, cells: Cells<'c>, field: Field) -> Cells<'c> {
+        let source = cells.or_parent(field);
+        if self.table.mapping.layout.variants_have_rows || !source.has_option() {
+            source
+        } else {
+            cells
+        }
+    }
+
     fn is_tracked(&self, cells: Cells, is_zero: bool) -> bool {
         let (layout, kind) = (&self.table.mapping.layout, cells.raw(Field::Kind));
+        let cells =
+            if layout.blank_means_untracked { cells } else { cells.or_parent(Field::Tracked) };
         match cells.flag(Field::Tracked, self.words) {
             Some(tracked) => tracked,
             None if cells.columns.has(Field::Tracked) && layout.blank_means_untracked => {
@@ -111,10 +124,12 @@ impl Converter<'_> {
         cells: Cells,
         field: Field,
     ) -> Result<Option<Decimal>, String> {
-        let text = cells.raw(field);
-        let Some(column) = cells.columns.get(field).filter(|_| !text.is_empty()) else {
+        let Some(column) = cells.columns.get(field) else { return Ok(None) };
+        // "#N/A" and "?" are figures that went wrong, not blanks.
+        let text = cells.record.get(column);
+        if !cells.has(field) && !text.starts_with(['#', '?']) {
             return Ok(None);
-        };
+        }
         let problem = |what| {
             format!("{} in {} is {what}", quoted(text), quoted(&self.table.header.label(column)))
         };

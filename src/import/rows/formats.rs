@@ -71,8 +71,10 @@ impl FormatSurvey {
         if let Some((column, evidence)) = &mut self.dates {
             match Date::read(record.get(*column), words) {
                 Some(Date::Known(_, order)) => evidence.prove(order),
-                Some(Date::Either { .. }) => evidence.doubt(record.line, record.get(*column)),
-                None => {}
+                Some(Date::Either { has_points: false, .. }) => {
+                    evidence.doubt(record.line, record.get(*column));
+                }
+                _ => {}
             }
         }
     }

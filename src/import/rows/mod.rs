@@ -5,10 +5,12 @@ mod convert;
 mod family;
 mod figures;
 mod formats;
+mod groups;
 mod notes;
 mod product;
+mod reconcile;
 mod survey;
 mod totals;
 
-pub use convert::Converter;
+pub use convert::{Conversion, Converter};
 pub use survey::Survey;

@@ -9,6 +9,7 @@ const SKIPPED_SHOWN: usize = 1000;
 pub enum Skip {
     /// It was meant as a product, so someone should mend it.
     Unreadable(String),
+    Total,
     NotStock(&'static str),
 }
 
@@ -25,6 +26,8 @@ struct Warning {
 pub struct Notes {
     pub imported: u64,
     pub skipped_total: u64,
+    /// The line of a last row that was read as a product, though it is worded like a total.
+    pub likely_total: Option<u64>,
     unreadable_total: u64,
     unreadable: Vec<SkippedRow>,
     not_stock: Vec<SkippedRow>,
@@ -39,6 +42,7 @@ impl Notes {
                 self.unreadable_total += 1;
                 (&mut self.unreadable, reason)
             }
+            Skip::Total => (&mut self.not_stock, "it is a total of other rows".to_owned()),
             Skip::NotStock(reason) => (&mut self.not_stock, reason.to_owned()),
         };
         if list.len() < SKIPPED_SHOWN {
@@ -68,8 +72,8 @@ impl Notes {
     pub fn warnings(&self) -> Vec<String> {
         let unreadable = self.unreadable.first().map(|first| {
             format!(
-                "{}: skipped as unreadable, so that stock is missing from the totals. Mend the \
-                 file and import it again.",
+                "{}: skipped as unreadable, so a new product's stock is missing from the totals, \
+                 and a known one's is not updated. Mend the file and import it again.",
                 lines(first.line, self.unreadable_total)
             )
         });

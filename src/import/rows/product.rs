@@ -1,23 +1,38 @@
 //! The part of a row that says which product it is.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 
 use super::Converter;
 use super::cells::Cells;
 use super::notes::Skip;
-use crate::import::columns::{Field, Layout};
-use crate::import::values::{Date, LONGEST_TEXT, clean, code, is_rounded_code, quoted};
-use crate::inventory::StockRow;
+use crate::import::columns::{Cue, Field, Layout};
+use crate::import::values::{
+    Date, LONGEST_TEXT, clean, code, is_placeholder, is_rounded_code, quoted,
+};
+use crate::inventory::{MOST_ATTRIBUTE_BYTES, MOST_ATTRIBUTES, StockRow};
 use crate::text::fold;
 
 impl Converter<'_> {
     pub(super) fn product(&mut self, cells: Cells) -> Result<StockRow, Skip> {
+        let mut row = self.identify(cells)?;
+        self.warn_of_damage(&row, cells);
+        (row.updated, row.attributes) = (self.date(cells), self.attributes(cells));
+        Ok(row)
+    }
+
+    pub(super) fn identify(&self, cells: Cells) -> Result<StockRow, Skip> {
         let layout = &self.table.mapping.layout;
-        let family = self.survey.families.describe(cells, self.words);
-        let options = [Field::Option1, Field::Option2, Field::Option3];
-        let options = options.into_iter().filter_map(|field| cells.text(field));
-        let variant: Vec<_> =
-            options.filter(|o| Some(o) != layout.default_variant.as_ref()).collect();
+        let inherited = |field| cells.or_parent(field).text(field);
+        // A product's own row may list every choice of an option, as "Green;Navy".
+        let is_choice = |option: &String| {
+            Some(option) != layout.default_variant.as_ref()
+                && !(layout.variants_have_rows && option.contains(';'))
+        };
+        let options = Field::OPTIONS.into_iter().filter_map(|field| cells.text(field));
+        let variant: Vec<_> = options.filter(is_choice).collect();
+        let (group_place, group) = self.groups();
         let handle = cells.code(Field::Handle);
         // Different products can share a title, and their variants a SKU.
         let by_handle = || Some(format!("{}/{}", handle.as_ref()?, variant.join("/")));
@@ -26,14 +41,19 @@ impl Converter<'_> {
             source_id: cells.code(Field::Id).filter(|id| !may_be_rounded(id)).or_else(by_handle),
             sku: cells.code(Field::Sku),
             barcodes: self.barcodes(cells),
-            name: family.name.or(handle),
-            category: family.category,
-            supplier: family.supplier,
-            unit: cells.text(Field::Unit),
-            location: cells.text(Field::Location),
+            name: inherited(Field::Name).or(handle),
+            category: inherited(Field::Category).or(group),
+            supplier: inherited(Field::Supplier),
+            unit: inherited(Field::Unit),
+            location: cells
+                .text(Field::Location)
+                .or_else(|| self.hints.options.location.clone())
+                .or(group_place),
             bin: cells.text(Field::Bin),
-            currency: cells.text(Field::Currency),
-            discontinued: family.discontinued,
+            currency: inherited(Field::Currency),
+            discontinued: self
+                .is_retired(cells)
+                .max(cells.of_parent().and_then(|it| self.is_retired(it))),
             ..StockRow::default()
         };
         if layout.category_in_name {
@@ -48,9 +68,60 @@ impl Converter<'_> {
             let nameless = || Skip::Unreadable("it has no name, SKU or barcode".to_owned());
             row.sku = Some(code.ok_or_else(nameless)?);
         }
-        self.warn_of_damage(&row, cells);
-        row.updated = self.date(cells);
         Ok(row)
+    }
+
+    /// The location and the category that the headings above a row give it.
+    fn groups(&self) -> (Option<String>, Option<String>) {
+        let is_place = |(name, _): &&(String, u64)| {
+            let phrase = self.hints.vocabulary.phrase(name);
+            phrase.has(Cue::Location) && phrase.has_only(&[Cue::Location])
+        };
+        let place = self.headings.first().filter(is_place);
+        let category = self.headings[usize::from(place.is_some())..].last();
+        (place.map(|it| it.0.clone()), category.map(|it| it.0.clone()))
+    }
+
+    /// `None` where the row does not say.
+    fn is_retired(&self, cells: Cells) -> Option<bool> {
+        let words = self.words;
+        let says_so = |field, flag| {
+            cells.flag(field, words) == Some(flag) || words.retired.has(cells.raw(field))
+        };
+        let is_active = cells.flag(Field::Active, words).is_some()
+            || cells.raw(Field::Active).eq_ignore_ascii_case("active");
+        let is_retired = says_so(Field::Discontinued, true) || says_so(Field::Active, false);
+        (is_retired || is_active || cells.columns.has(Field::Discontinued)).then_some(is_retired)
+    }
+
+    fn attributes(&mut self, cells: Cells) -> BTreeMap<String, String> {
+        let (mut attributes, mut room) = (BTreeMap::new(), MOST_ATTRIBUTE_BYTES);
+        for &column in &self.table.mapping.attributes {
+            // A figure on the product's row may be its first variant's own.
+            let inherited =
+                cells.parent.map(|it| it.get(column)).filter(|it| it.contains(char::is_alphabetic));
+            let value = Some(cells.record.get(column)).filter(|it| !it.is_empty()).or(inherited);
+            let Some(value) = value.filter(|it| !is_placeholder(it)).map(clean) else { continue };
+            let name = &self.table.header.names[column];
+            match room
+                .checked_sub(name.len() + value.len())
+                .filter(|_| attributes.len() < MOST_ATTRIBUTES)
+            {
+                Some(left) => room = left,
+                None => {
+                    self.notes.warn(("attributes", 0), cells.record.line, || {
+                        format!(
+                            "{} and the columns after it were not kept, as a product keeps at most \
+                             {MOST_ATTRIBUTES} further columns, in {MOST_ATTRIBUTE_BYTES} bytes.",
+                            quoted(name)
+                        )
+                    });
+                    break;
+                }
+            }
+            attributes.insert(name.clone(), value.into_owned());
+        }
+        attributes
     }
 
     /// One cell may list several, as in "ean:4006381333931; upc:036000291452".
@@ -62,7 +133,9 @@ impl Converter<'_> {
             for entry in cell.split(separators).take(20).map(str::trim) {
                 let typed = entry.split_once(':').filter(|(kind, _)| kind.len() < 7);
                 let barcode = clean(code(typed.map_or(entry, |(_, number)| number)));
-                let blank = barcode.is_empty() || self.words.blank.has(&barcode);
+                let blank = barcode.is_empty()
+                    || is_placeholder(&barcode)
+                    || self.words.blank.has(&barcode);
                 if !blank && !barcodes.iter().any(|known| *known == barcode) {
                     barcodes.push(barcode.into_owned());
                 }

@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::cells::Cells;
+use super::reconcile::Reconciler;
 use crate::import::columns::{Field, Words};
 
 /// Whether the row says that it is a total, and names no product besides.
@@ -40,43 +41,27 @@ pub fn is_counted_group(cells: Cells) -> bool {
         && labels.all(|(field, _)| !cells.has(field))
 }
 
-/// The sums that a total at this point in the file would show.
-#[derive(Debug, Default)]
-pub struct Sums {
-    all: Decimal,
-    group: Decimal,
-    group_rows: u64,
-    rows: u64,
-    last_name: String,
+/// Whether the row's code, or else its name, starts or ends with a word for a total.
+pub fn is_worded_like_one(cells: Cells, words: &Words) -> bool {
+    let label = [Field::Sku, Field::Name]
+        .map(|field| cells.raw(field))
+        .into_iter()
+        .find(|it| !it.is_empty());
+    !cells.has(Field::Handle) && label.is_some_and(|label| has_word(label, words))
 }
 
-impl Sums {
-    pub fn add(&mut self, cells: Cells, quantity: Decimal) {
-        cells.raw(Field::Name).clone_into(&mut self.last_name);
-        self.all = self.all.saturating_add(quantity);
-        self.group = self.group.saturating_add(quantity);
-        self.group_rows += 1;
-        self.rows += 1;
-    }
-
-    pub fn close_group(&mut self) {
-        (self.group, self.group_rows) = (Decimal::ZERO, 0);
-    }
-
-    pub fn matches(&self, quantity: Decimal) -> bool {
-        self.rows > 1 && (quantity == self.all || quantity == self.group)
-    }
-
-    /// A label that could also be a product's name counts only where the figure adds up.
-    pub fn is_total(&self, cells: Cells, quantity: Decimal, words: &Words) -> bool {
-        let (sku, name) = (cells.raw(Field::Sku), cells.raw(Field::Name));
-        // One row is too easily matched by chance, without a further sign: a missing SKU, or
-        // "Tape Total" below "Tape".
-        let repeats = name.rsplit_once(' ').is_some_and(|(start, _)| start == self.last_name);
-        let fewest = if cells.columns.has(Field::Sku) || repeats { 1 } else { 2 };
-        let adds_up = (quantity == self.all && self.rows >= fewest)
-            || (quantity == self.group && self.group_rows >= fewest);
-        let label = if sku.is_empty() { name } else { sku };
-        adds_up && !quantity.is_zero() && !cells.has(Field::Handle) && has_word(label, words)
-    }
+/// A label that could also be a product's name counts only where the figure adds up.
+pub fn adds_up(
+    cells: Cells,
+    quantity: Decimal,
+    name_above: &str,
+    sums: &Reconciler,
+    words: &Words,
+) -> bool {
+    // One row is too easily matched by chance, without a further sign: a missing SKU, or
+    // "Tape Total" below "Tape".
+    let repeats =
+        cells.raw(Field::Name).rsplit_once(' ').is_some_and(|(start, _)| start == name_above);
+    let fewest = if cells.columns.has(Field::Sku) || repeats { 1 } else { 2 };
+    !quantity.is_zero() && sums.adds_up(quantity, fewest) && is_worded_like_one(cells, words)
 }

@@ -1,9 +1,9 @@
 //! A file as rows of cells that can be read more than once, in bounded memory.
 
-mod archive;
 mod delimited;
 mod open;
 mod record;
+mod sheets;
 mod spool;
 mod workbook;
 
@@ -12,6 +12,7 @@ use std::ops::ControlFlow;
 use delimited::Delimited;
 pub use record::Record;
 use spool::Spool;
+pub use workbook::{MOST_WORKBOOK_MEMORY, MOST_WORKBOOK_SECONDS, read_workbook_if_asked};
 
 use super::ImportError;
 use super::columns::{Header, Mapping};

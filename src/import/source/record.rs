@@ -4,6 +4,8 @@ use csv::StringRecord;
 
 /// No export comes near this, but one stray cell can make a sheet far wider.
 pub const MAX_COLUMNS: usize = 2000;
+/// In characters. Far less is ever used.
+pub const LONGEST_CELL: usize = 1000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Record {
@@ -13,6 +15,8 @@ pub struct Record {
     pub width: usize,
     /// The file ends with this row, without a line break.
     pub unterminated: bool,
+    /// Its level in a sheet's outline, or how far its first text is indented.
+    pub depth: u8,
     pub(super) cells: StringRecord,
     /// One letter for each cell of a sheet: `n` for a number, `t` for anything else.
     pub(super) types: String,
@@ -25,6 +29,15 @@ impl Record {
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(str::trim)
+    }
+
+    pub fn leading_spaces(&self, column: usize) -> usize {
+        self.cells.get(column).unwrap_or_default().chars().take_while(|c| c.is_whitespace()).count()
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        200 + self.cells.as_slice().len() + 9 * self.len()
     }
 
     pub fn len(&self) -> usize {
@@ -55,9 +68,9 @@ impl Record {
     }
 
     /// A copy of bounded size.
-    pub(super) fn sample(&self) -> Self {
+    pub fn sample(&self) -> Self {
         let cells = self.cells.iter().take(MAX_COLUMNS);
-        let cells = cells.map(|cell| crate::text::shorten(cell, 1000)).collect();
+        let cells = cells.map(|cell| crate::text::shorten(cell, LONGEST_CELL)).collect();
         Self { cells, types: self.types.clone(), ..*self }
     }
 

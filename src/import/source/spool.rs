@@ -1,96 +1,109 @@
 //! A sheet copied to a temporary file, which is far quicker to read again than the workbook.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use csv::StringRecord;
-use tempfile::NamedTempFile;
+use tempfile::TempDir;
 
-use super::workbook::Workbook;
+use super::record::MAX_COLUMNS;
+use super::workbook::Merge;
 use super::{Record, Visit};
-use crate::import::{ImportError, MAX_BYTES};
+use crate::import::ImportError;
 
-/// For a cell that is merged with those below it, by line and column: the last line it covers.
-type Merges = HashMap<(u64, usize), u64>;
+/// A row is its line, its depth and its types, then the column and the text of each filled cell.
+pub struct SpoolWriter(csv::Writer<File>);
 
-pub struct Spool(NamedTempFile);
-
-impl Spool {
-    /// Keeps `width` columns. In `labels`, a merged cell counts for each row that it covers.
-    pub fn new(
-        book: &mut Workbook,
-        sheet: &str,
-        width: usize,
-        labels: &[usize],
-    ) -> Result<Self, ImportError> {
-        let (spool, has_gaps) = Self::write(book, sheet, width, labels, &Merges::new())?;
-        // Merges are listed after the cells, so asking for them costs another pass.
-        let merged = if has_gaps { book.merged_cells(sheet)? } else { Vec::new() };
-        let merges: Merges = merged
-            .iter()
-            .filter(|area| area.end.0 > area.start.0 && labels.contains(&(area.start.1 as usize)))
-            .map(|area| {
-                ((u64::from(area.start.0) + 1, area.start.1 as usize), u64::from(area.end.0) + 1)
-            })
-            .collect();
-        if merges.is_empty() {
-            return Ok(spool);
-        }
-        Ok(Self::write(book, sheet, width, labels, &merges)?.0)
+impl SpoolWriter {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Ok(Self(csv::WriterBuilder::new().flexible(true).from_path(path)?))
     }
 
-    fn write(
-        book: &mut Workbook,
-        sheet: &str,
-        width: usize,
-        labels: &[usize],
-        merges: &Merges,
-    ) -> Result<(Self, bool), ImportError> {
-        let file = NamedTempFile::new()?;
-        let mut writer = csv::Writer::from_writer(file.reopen()?);
-        let mut carried = vec![(0, String::new()); width];
-        let (mut size, mut has_gaps) = (0, false);
-        book.each(sheet, &mut |record| {
-            has_gaps |= labels.iter().any(|&column| record.get(column).is_empty());
-            for &column in labels.iter().filter(|&&column| column < width) {
-                if let Some(&last) = merges.get(&(record.line, column)) {
-                    carried[column] = (last, record.get(column).to_owned());
-                }
-            }
-            let cells = carried.iter().enumerate().map(|(column, (last, text))| {
-                if record.line <= *last { text.as_str() } else { record.get(column) }
-            });
-            let line = record.line.to_string();
-            let types = &record.types[..record.types.len().min(width)];
-            // One shared string can fill any number of cells.
-            size += cells.clone().map(|cell| cell.len() as u64 + 1).sum::<u64>();
-            if size > MAX_BYTES {
-                return Err(ImportError::TooLarge);
-            }
-            writer
-                .write_record([&line, types].into_iter().chain(cells))
-                .map_err(io::Error::from)?;
-            Ok(ControlFlow::Continue(()))
-        })?;
-        writer.flush()?;
-        Ok((Self(file), has_gaps))
+    /// Gives the number of bytes of text.
+    pub fn write(
+        &mut self,
+        line: u64,
+        depth: u8,
+        cells: &[(usize, bool, String)],
+    ) -> io::Result<u64> {
+        let types: String =
+            cells.iter().map(|(_, is_number, _)| if *is_number { 'n' } else { 't' }).collect();
+        for field in [line.to_string(), depth.to_string(), types] {
+            self.0.write_field(field)?;
+        }
+        for (column, _, text) in cells {
+            self.0.write_field(column.to_string())?;
+            self.0.write_field(text)?;
+        }
+        self.0.write_record(None::<&[u8]>)?;
+        Ok(cells.iter().map(|(.., text)| text.len() as u64 + 1).sum())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub struct Spool {
+    path: PathBuf,
+    _folder: Arc<TempDir>,
+    /// Every row is given this many cells. Without it, as many as it has.
+    width: Option<usize>,
+    /// For a cell that is merged with those below it, by line and column: the last line it covers.
+    merges: HashMap<(u64, usize), u64>,
+}
+
+impl Spool {
+    pub fn new(path: PathBuf, folder: Arc<TempDir>) -> Self {
+        Self { path, _folder: folder, width: None, merges: HashMap::new() }
+    }
+
+    /// Keeps `width` columns. In `labels`, a merged cell counts for each row that it covers.
+    pub fn narrow(&mut self, width: usize, labels: &[usize], merges: &[Merge]) {
+        let merges =
+            merges.iter().filter(|merge| merge.column < width && labels.contains(&merge.column));
+        self.merges = merges.map(|merge| ((merge.first, merge.column), merge.last)).collect();
+        self.width = Some(width);
     }
 
     pub fn each(&self, visit: Visit) -> Result<(), ImportError> {
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(self.0.reopen()?);
+        let reader =
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).from_path(&self.path);
+        let mut reader = reader.map_err(io::Error::from)?;
         let (mut stored, mut record) = (StringRecord::new(), Record::default());
+        let mut carried = vec![(0, String::new()); self.width.unwrap_or(MAX_COLUMNS)];
         while reader.read_record(&mut stored).map_err(io::Error::from)? {
-            let mut cells = stored.iter();
             record.clear();
-            record.line = cells.next().and_then(|line| line.parse().ok()).unwrap_or_default();
-            record.types.push_str(cells.next().unwrap_or_default());
-            record.cells.extend(cells);
-            record.width = record.len();
+            (record.line, record.depth) = (number(&stored, 0), number(&stored, 1));
+            let pad = |record: &mut Record, carried: &[(u64, String)], to: usize| {
+                for (last, text) in carried.get(record.len()..to).unwrap_or_default() {
+                    record.push(if record.line <= *last { text } else { "" }, false);
+                }
+            };
+            for (kind, at) in stored.get(2).unwrap_or_default().chars().zip((3..).step_by(2)) {
+                let (column, text) = (number(&stored, at), stored.get(at + 1).unwrap_or_default());
+                if column >= carried.len() {
+                    break;
+                }
+                pad(&mut record, &carried, column);
+                if let Some(&last) = self.merges.get(&(record.line, column)) {
+                    carried[column] = (last, text.to_owned());
+                }
+                record.push(text, kind == 'n');
+            }
+            pad(&mut record, &carried, self.width.unwrap_or_default());
             if !record.is_blank() && visit(&record)? == ControlFlow::Break(()) {
                 break;
             }
         }
         Ok(())
     }
+}
+
+fn number<T: std::str::FromStr + Default>(row: &StringRecord, at: usize) -> T {
+    row.get(at).and_then(|text| text.parse().ok()).unwrap_or_default()
 }

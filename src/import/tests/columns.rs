@@ -15,7 +15,7 @@ fn database_style_headers_are_known() {
     let row = &reading.rows[0];
     assert_eq!(reading.stock(), ["1|Tea=39"]);
     assert_eq!([row.price, row.incoming, row.reorder_point].map(show), ["18", "5", "10"]);
-    assert!(row.discontinued);
+    assert_eq!(row.discontinued, Some(true));
 }
 
 #[test]

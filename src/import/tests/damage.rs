@@ -44,7 +44,7 @@ async fn a_dry_run_changes_nothing_and_an_import_can_be_undone() {
 
     let id = shop.importer.import_path(file.path()).await.unwrap().outcome.id.unwrap();
     assert_eq!(shop.summary().await.products, 1);
-    assert_eq!(shop.importer.undo(&id).await.unwrap().products, 4);
+    assert_eq!(shop.importer.inventory.undo(&id).await.unwrap().products, 4);
 }
 
 #[tokio::test]

@@ -1,6 +1,9 @@
 mod columns;
+mod content;
 mod damage;
+mod groups;
 mod reference;
+mod repeats;
 mod saving;
 mod vendors;
 mod workbooks;
@@ -13,7 +16,7 @@ use tempfile::NamedTempFile;
 
 use super::*;
 use crate::db::ScratchDatabase;
-use crate::inventory::{LoadOutcome, StockRow, StockSettings};
+use crate::inventory::{LoadOutcome, StockRow, StockSettings, Summary};
 
 /// An inventory in a new database.
 struct Shop {
@@ -31,6 +34,14 @@ impl Shop {
 
     async fn import(&self, content: impl AsRef<[u8]>) -> Result<LoadOutcome, ImportError> {
         Ok(self.importer.import_path(file(content).path()).await?.outcome)
+    }
+
+    async fn import_with(
+        &self,
+        content: &str,
+        options: ImportOptions,
+    ) -> Result<ImportReport, ImportError> {
+        self.importer.import(file(content).path(), "file.csv", options, |_, _| {}).await
     }
 
     async fn summary(&self) -> Summary {
@@ -70,6 +81,8 @@ struct Reading {
     rows: Vec<StockRow>,
     skipped: Vec<(u64, String)>,
     warnings: String,
+    mapping: Vec<report::MappedColumn>,
+    reconciliation: Option<report::Reconciliation>,
 }
 
 impl Reading {
@@ -98,16 +111,20 @@ fn read_in(
     options: &ImportOptions,
 ) -> Result<Reading, ImportError> {
     let file = file(content);
-    let table = Table::open(file.path(), vocabulary, options)?;
+    let hints = Hints { vocabulary, options, confirmed: &Default::default() };
+    let table = Table::open(file.path(), hints)?;
     let survey = Survey::new(&table, &vocabulary.words, options)?;
     let mut rows = Vec::new();
-    let (notes, warnings) = Converter::new(&table, &survey, vocabulary).run(|batch, _| {
-        rows.extend(batch);
+    let converted = Converter::new(&table, &survey, hints).run(|batch, _| {
+        rows.extend(batch.into_iter().filter(|row| !row.is_unreadable));
         true
-    })?;
+    });
+    let Conversion { notes, reconciliation, alerts, mut warnings } = converted?;
+    warnings.extend(alerts.into_iter().map(|alert| alert.message));
     assert_eq!(notes.imported + notes.skipped_total, survey.rows);
     let skipped = notes.skipped().into_iter().map(|row| (row.line, row.reason)).collect();
-    Ok(Reading { rows, skipped, warnings: warnings.join("\n") })
+    let mapping = table.mapping.describe(&table.header);
+    Ok(Reading { rows, skipped, warnings: warnings.join("\n"), mapping, reconciliation })
 }
 
 fn read_with(content: impl AsRef<[u8]>, options: &ImportOptions) -> Result<Reading, ImportError> {

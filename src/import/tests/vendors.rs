@@ -38,7 +38,7 @@ async fn shopify_products() {
     let new = check("shopify-products.csv", &stock, (3, "10")).await;
     assert_eq!(new.rows[0].barcodes, ["4006381333931", "036000291452"]);
     assert_eq!(figures(&new.rows[1]), "6,,,,8,20");
-    assert!(new.rows[2].discontinued && !new.rows[1].discontinued);
+    assert_eq!([new.rows[1].discontinued, new.rows[2].discontinued], [Some(false), Some(true)]);
 }
 
 #[test]
@@ -98,7 +98,7 @@ async fn square() {
     let reading = check("square.csv", &stock, (3, "11")).await;
     assert_eq!(figures(&reading.rows[0]), "9,,,4,6,12.5");
     assert_eq!(figures(&reading.rows[1]), "2,,,,6,12");
-    assert!(reading.rows[3].discontinued);
+    assert_eq!(reading.rows[3].discontinued, Some(true));
     assert_eq!(reading.warnings, "");
 }
 
@@ -141,7 +141,7 @@ async fn zoho() {
     assert_eq!(figures(yerba), "24,,,10,1500,2625");
     assert_eq!(yerba.source_id.as_deref(), Some("4815162342000000101"));
     assert_eq!((yerba.currency.as_deref(), yerba.barcodes.len()), (Some("ARS"), 2));
-    assert!(reading.rows[1].discontinued);
+    assert_eq!(reading.rows[1].discontinued, Some(true));
 }
 
 #[test]
@@ -156,4 +156,23 @@ async fn quickbooks() {
         check("quickbooks.csv", &["P461|Pump=25", "|Design=", "|Twine="], (3, "25")).await;
     assert_eq!(figures(&reading.rows[0]), "25,,,5,10,15");
     assert_eq!(reading.rows[0].category.as_deref(), Some("Garden"));
+}
+
+#[tokio::test]
+async fn wix() {
+    let stock = ["AP|Apron / Red=4", "AP|Apron / Blue=6", "OG|Oven glove / M=", "TT|Tea towel=0"];
+    let reading = check("wix.csv", &stock, (4, "10")).await;
+    assert_eq!([reading.rows[0].price, reading.rows[1].price].map(show), ["24", "26"]);
+}
+
+#[tokio::test]
+async fn loyverse() {
+    let stock = ["201|Card / Small@Kiosk=12", "202|Card / Large@Kiosk=0.5", "203|Wrapping@Kiosk="];
+    let reading = check("loyverse.csv", &stock, (3, "12.5")).await;
+    assert_eq!(figures(&reading.rows[1]), "0.5,,,2,0.6,2.5");
+}
+
+#[tokio::test]
+async fn magento() {
+    check("magento.csv", &["JUG|Jug=7", "SET|Table set="], (2, "7")).await;
 }

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use super::*;
 
 /// Adds a sheet from lines of `|`-separated cells. What parses as a number is stored as one.
-fn sheet<'b>(book: &'b mut Workbook, name: &str, text: &str) -> &'b mut Worksheet {
+pub fn sheet<'b>(book: &'b mut Workbook, name: &str, text: &str) -> &'b mut Worksheet {
     let sheet = book.add_worksheet().set_name(name).unwrap();
     for (row, line) in (0..).zip(text.lines()) {
         for (column, cell) in (0..).zip(line.split('|')) {
@@ -128,4 +128,66 @@ fn damaged_and_oversized_workbooks_are_refused() {
     let entry = content.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     content[entry + 24..entry + 28].copy_from_slice(&(300_u32 << 20).to_le_bytes());
     assert_says(&refusal(content), &["256 MB"]);
+}
+
+#[test]
+fn the_whole_stock_is_preferred_to_an_extract_and_to_a_log() {
+    let mut book = Workbook::new();
+    sheet(&mut book, "Urgent", "SKU|Name|Qty|Supplier\nA|Tape|1|Acme");
+    sheet(&mut book, "Goods in", "SKU|Name|Qty\nA|Tape|9\nB|Glue|9\nC|Pin|9\nD|Cup|9");
+    sheet(&mut book, "Main", "SKU|Name|Qty\nA|Tape|1\nB|Glue|2\nC|Pin|3");
+    assert_eq!(read(book.save_to_buffer().unwrap()).stock(), ["A|Tape=1", "B|Glue=2", "C|Pin=3"]);
+}
+
+#[test]
+fn last_years_sheet_is_never_read_in_silence() {
+    let book = |header: &str| {
+        let mut book = Workbook::new();
+        sheet(&mut book, "2025", "SKU|Name|Qty\nA|Tape|1");
+        sheet(&mut book, "2026", &format!("SKU|Name|{header}\nA|Tape|7")).set_active(true);
+        book.save_to_buffer().unwrap()
+    };
+    assert_eq!(read(book("Qty")).stock(), ["A|Tape=7"]);
+    let mut error = read_with(book("Kvar"), &ImportOptions::default()).unwrap_err();
+    assert_says(&error.to_string(), &["opens at the sheet \"2026\"", "--sheet \"2025\""]);
+    assert_eq!(error.open_question().unwrap().suggestions[0].column, "Kvar");
+}
+
+/// An Excel 95 workbook that states no code page. Each row is its outline level and its cells.
+fn old_workbook(rows: &[(u8, [&str; 2])]) -> Vec<u8> {
+    let record = |kind: u16, data: &[u8]| {
+        [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat()
+    };
+    let start = |part: u8| record(0x809, &[0, 5, part, 0, 0, 0, 0, 0]);
+    let mut stream =
+        [start(5), record(0x85, &[28, 0, 0, 0, 0, 0, 1, b'S']), record(0xa, &[]), start(16)]
+            .concat();
+    for (row, (level, cells)) in (0..).zip(rows) {
+        stream.extend(record(0x208, &[row, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, *level, 0, 0, 0]));
+        for (column, cell) in (0..).zip(cells) {
+            let text = encoding_rs::WINDOWS_1251.encode(cell).0;
+            stream.extend(record(
+                0x204,
+                &[&[row, 0, column, 0, 0, 0, text.len() as u8, 0], &*text].concat(),
+            ));
+        }
+    }
+    stream.extend(record(0xa, &[]));
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    file.create_stream("Book").unwrap().write_all(&stream).unwrap();
+    file.into_inner().into_inner()
+}
+
+#[test]
+fn an_old_workbook_gives_its_outline_and_has_its_encoding_found() {
+    let content = old_workbook(&[
+        (0, ["Товар", "Qty"]),
+        (0, ["Посуда", "7"]),
+        (1, ["Чайник", "3"]),
+        (1, ["Кружка", "4"]),
+    ]);
+    assert_eq!(read(&content).stock(), ["|Чайник=3", "|Кружка=4"]);
+    assert_says(&read(&content).warnings, &["windows-1251"]);
+    let options = ImportOptions { encoding: Some("koi8-r".parse().unwrap()), ..Default::default() };
+    assert_eq!(read_with(&content, &options).unwrap().rows[0].name.as_deref(), Some("вЮИМХЙ"));
 }

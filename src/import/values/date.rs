@@ -31,6 +31,8 @@ pub enum Date {
     Either {
         day_first: NaiveDate,
         month_first: NaiveDate,
+        /// Few who write dates with points put the month first.
+        has_points: bool,
     },
 }
 
@@ -57,12 +59,9 @@ impl Date {
             // 25-03-04 may also start with its year.
             (&[_, _, year], _) if !is_year(year) && text.contains('-') => None,
             (&[a, b, year], _) => match (date(year, b, a), date(year, a, b)) {
-                // Nobody who writes dates with points puts the month first.
-                (Some(date), Some(other)) if date == other || text.contains('.') => {
-                    known(Some(date))
-                }
+                (Some(date), Some(other)) if date == other => known(Some(date)),
                 (Some(day_first), Some(month_first)) => {
-                    Some(Self::Either { day_first, month_first })
+                    Some(Self::Either { day_first, month_first, has_points: text.contains('.') })
                 }
                 (Some(date), None) => Some(Self::Known(date, Some(DateOrder::DayFirst))),
                 (None, date) => Some(Self::Known(date?, Some(DateOrder::MonthFirst))),
@@ -75,6 +74,7 @@ impl Date {
         match (self, order) {
             (Self::Known(date, _), _)
             | (Self::Either { day_first: date, .. }, Some(DateOrder::DayFirst))
+            | (Self::Either { day_first: date, has_points: true, .. }, None)
             | (Self::Either { month_first: date, .. }, Some(DateOrder::MonthFirst)) => Some(date),
             (Self::Either { .. }, None) => None,
         }

@@ -8,4 +8,4 @@ mod text;
 
 pub use date::{Date, DateOrder};
 pub use number::{DecimalMark, Number};
-pub use text::{LONGEST_TEXT, clean, code, is_rounded_code, key, quoted, word};
+pub use text::{LONGEST_TEXT, clean, code, is_placeholder, is_rounded_code, key, quoted, word};

@@ -30,6 +30,29 @@ pub fn code(text: &str) -> &str {
     formula.or_else(|| text.strip_prefix('\'')).unwrap_or(text)
 }
 
+/// What programs write where they have no value.
+pub fn is_placeholder(text: &str) -> bool {
+    const ANY_CASE: [&str; 15] = [
+        "(null)",
+        "<null>",
+        "null",
+        "\\N",
+        "n/a",
+        "#n/a",
+        "undefined",
+        "(blank)",
+        "(empty)",
+        "(none)",
+        "-",
+        "--",
+        "–",
+        "—",
+        "?",
+    ];
+    // "NAN" and "Nan" are products.
+    matches!(text, "nan" | "NaN") || ANY_CASE.iter().any(|it| it.eq_ignore_ascii_case(text))
+}
+
 /// Whether a spreadsheet has turned a long code into something like `7.67E+11`.
 pub fn is_rounded_code(code: &str) -> bool {
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());

@@ -6,8 +6,8 @@ use tokio::sync::mpsc;
 
 use super::blocking;
 use super::outcome::Record;
-use super::plan::Plan;
-use crate::db::Database;
+use super::plan::{Output, Plan};
+use crate::db::{Database, Reserve};
 use crate::inventory::Result;
 use crate::inventory::store::{GenerationWriter, Rows, give_way, imports};
 
@@ -19,14 +19,19 @@ pub async fn write(database: &Database, generation: i64, mut plan: Plan) -> Resu
             let sent = batches.into_iter().try_for_each(|rows| sender.blocking_send(rows));
             Ok(sent.map_err(|_| std::io::Error::from(std::io::ErrorKind::BrokenPipe))?)
         };
-        let mut writer = GenerationWriter::new(generation);
-        let (record, tallies) =
-            plan.run(generation, |merged| send(writer.push(&merged.item, &merged.changes)?))?;
+        let request = plan.file.scope.request.clone();
+        let mut writer = GenerationWriter::new(request.cause(generation));
+        let (record, tallies) = plan.run(generation, |output| match output {
+            Output::Item(merged) => send(writer.push(&merged.item, &merged.changes)?),
+            Output::Archive(item) => send(writer.file(item)?),
+        })?;
         send(writer.finish(tallies)?)?;
         Ok((plan, record))
     });
     let store = async move {
+        let mut reserve = Reserve::new(database);
         while let Some(rows) = batches.recv().await {
+            reserve.cover(rows.bytes()).await?;
             let mut tx = database.begin_write().await?;
             let started = Instant::now();
             imports::keep_alive(&mut tx, generation).await?;

@@ -1,88 +1,82 @@
 //! Loads a file's rows as the next generation of the stock, all or nothing.
 
+mod alerts;
 mod build;
+mod difference;
 mod identity;
+mod intake;
+mod kept;
+mod lines;
 mod merge;
 mod outcome;
+mod pairing;
 mod plan;
+mod request;
 mod rows;
 mod scope;
 mod spill;
 mod switch;
 #[cfg(test)]
 mod tests;
+mod tidy;
 
+use tokio::sync::OwnedMutexGuard;
+use tokio_util::sync::CancellationToken;
+
+pub use alerts::{Alert, AlertKind};
+use intake::{Intake, StagedFile};
 pub use outcome::LoadOutcome;
-use plan::{Base, Intake, Plan, StagedFile};
+pub use request::{Consent, ImportKind, LoadRequest, Rename};
 
 use super::item::LONGEST_LABEL;
+use super::store::WriteLock;
 use super::store::imports::{self, Import};
-use super::store::{WriteLock, items, sweep};
 use super::tally::Group;
 use super::{Inventory, InventoryError, Result, StockRow, Summary, keys};
+use crate::text::printable;
 
-const ITEMS_PER_READ: u32 = 8192;
 /// How often an import starts again because one in another process went live first.
 const ATTEMPTS: usize = 4;
 
 /// Rows on their way in. They are not in the database yet, so dropping it discards them.
 pub struct Staging {
     inventory: Inventory,
-    source: String,
     /// `None` once adding has failed.
     intake: Option<Intake>,
+    turn: OwnedMutexGuard<()>,
 }
 
 impl Inventory {
-    pub async fn stage(&self, source: &str) -> Result<Staging> {
-        let source =
-            keys::tidy(source.to_owned(), LONGEST_LABEL).unwrap_or_else(|| "a file".into());
-        Ok(Staging { inventory: self.clone(), source, intake: Some(blocking(Intake::new).await?) })
+    /// Waits for the imports before it in this process.
+    pub async fn stage(&self, mut request: LoadRequest) -> Result<Staging> {
+        request.source =
+            keys::tidy(request.source, LONGEST_LABEL).unwrap_or_else(|| "a file".into());
+        let turn = self.loading.clone().lock_owned().await;
+        let intake = Some(blocking(|| Intake::new(request)).await?);
+        Ok(Staging { inventory: self.clone(), intake, turn })
     }
 
-    /// Undoes the latest import, and returns the totals as they were before it.
-    pub async fn undo(&self, id: &str) -> Result<Summary> {
-        let mut lock = WriteLock::take(&self.database).await?;
-        imports::undo(&mut lock, id).await?;
-        let import = imports::live(&mut lock.tx).await?;
-        let summary = self.summary_of(&mut lock.tx, &import, None).await?;
-        lock.commit().await?;
-        Ok(summary)
+    /// Returns once no import of this process is at work, or is clearing up after itself.
+    pub async fn imports_ended(&self) {
+        drop(self.loading.lock().await);
     }
 
-    /// Reads the live items, all as of one moment, and pairs them with the file's rows.
-    async fn plan(&self, file: StagedFile) -> Result<(Import, Plan)> {
-        let mut tx = self.database.begin_read().await?;
-        let live = imports::live(&mut tx).await?;
-        let mut base = Base::new(file)?;
-        let (mut next, mut records) = (0, Vec::new());
-        // The sample is dropped whole: none of it is archived or inherited.
-        while !live.is_sample() {
-            let read = items::records(&mut tx, live.generation, next..next + ITEMS_PER_READ);
-            let add = blocking(move || base.add(records).map(|()| base));
-            (records, base) = tokio::try_join!(read, add)?;
-            next += ITEMS_PER_READ;
-            if records.is_empty() {
-                break;
-            }
-        }
-        drop(tx);
-        Ok((live, blocking(move || base.plan()).await?))
-    }
-
-    async fn load(&self, source: &str, mut file: StagedFile) -> Result<LoadOutcome> {
+    async fn load(&self, mut file: StagedFile, left: &CancellationToken) -> Result<LoadOutcome> {
+        let given_up = || InventoryError::Conflict("Its client left.".into());
         for _ in 0..ATTEMPTS {
-            let (base, plan) = self.plan(file).await?;
-            let generation = self.claim(source, &base).await?;
+            let (base, plan) =
+                left.run_until_cancelled(self.plan(file)).await.ok_or_else(given_up)??;
+            plan.file.scope.refuse_repeat()?;
+            let generation = self.claim(&plan.file, &base).await?;
             let attempt = async {
-                let (mut plan, record) = build::write(&self.database, generation, plan).await?;
+                let written =
+                    left.run_until_cancelled(build::write(&self.database, generation, plan));
+                let (mut plan, record) = written.await.ok_or_else(given_up)??;
                 let outcome = self.switch(&base, generation, &mut plan, record).await?;
                 Ok((outcome, plan.file))
             };
             let attempt: Result<_> = attempt.await;
-            if let Err(error) = self.tidy_up(generation).await {
-                tracing::warn!(%error, "Old stock figures were left for the next import to delete");
-            }
+            self.tidy_up(generation).await;
             match attempt? {
                 (Some(outcome), _) => return Ok(outcome),
                 (None, unused) => file = unused,
@@ -94,17 +88,13 @@ impl Inventory {
         ))
     }
 
-    async fn claim(&self, source: &str, base: &Import) -> Result<i64> {
+    async fn claim(&self, file: &StagedFile, base: &Import) -> Result<i64> {
+        let (LoadRequest { source, kind, .. }, digest) = (&file.scope.request, file.scope.digest());
         let mut lock = WriteLock::take(&self.database).await?;
-        let generation = imports::begin(&mut lock.tx, source, base.generation).await?;
+        let generation =
+            imports::begin(&mut lock.tx, source, *kind, &digest, base.generation).await?;
         lock.commit().await?;
         Ok(generation)
-    }
-
-    /// Gives up the generation unless it went live, and deletes what is no longer needed.
-    async fn tidy_up(&self, generation: i64) -> Result<()> {
-        imports::abandon(&mut *self.database.writer().acquire().await?, generation).await?;
-        sweep::run(&self.database).await
     }
 }
 
@@ -118,17 +108,35 @@ impl Staging {
     /// What `commit` would do. It writes nothing.
     pub async fn preview(mut self) -> Result<LoadOutcome> {
         let file = self.take_intake()?.finish()?;
-        let _turn = self.inventory.loading.lock().await;
         let (_, mut plan) = self.inventory.plan(file).await?;
-        let (record, mut tallies) = blocking(move || plan.run(0, |_| Ok(()))).await?;
-        let tally = tallies.0.remove(&Group::at(None)).unwrap_or_default();
-        Ok(record.finish(Summary::new(&tally, self.inventory.settings)))
+        let settings = self.inventory.settings;
+        blocking(move || {
+            let (record, mut tallies) = plan.run(0, |_| Ok(()))?;
+            let tally = tallies.0.remove(&Group::at(None)).unwrap_or_default();
+            Ok(record.finish(&plan.file.scope, Summary::new(&tally, settings)))
+        })
+        .await
     }
 
+    /// The work is a task of its own, so that it deletes its rows if this is dropped.
     pub async fn commit(mut self) -> Result<LoadOutcome> {
         let file = self.take_intake()?.finish()?;
-        let _turn = self.inventory.loading.lock().await;
-        self.inventory.load(&self.source, file).await
+        let (Self { inventory, turn, .. }, left) = (self, CancellationToken::new());
+        let _leave_on_drop = left.clone().drop_guard();
+        let work = tokio::spawn(async move {
+            let source = printable(&file.scope.request.source).into_owned();
+            let outcome = inventory.load(file, &left).await;
+            match &outcome {
+                Ok(outcome) => tracing::info!("Import of {source}: {}", outcome.in_brief()),
+                Err(error) => tracing::warn!(
+                    "Import of {source} given up, with the stock as it was: {}",
+                    printable(&error.to_string())
+                ),
+            }
+            drop(turn);
+            outcome
+        });
+        work.await.map_err(std::io::Error::from)?
     }
 
     fn take_intake(&mut self) -> Result<Intake> {
@@ -141,4 +149,13 @@ async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(std::io::Error::from)?
+}
+
+fn within(count: usize, limit: usize, what: &str) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(InventoryError::TooLarge(format!(
+        "The inventory would have more than {limit} {what}. Check how the columns are mapped."
+    )))
 }

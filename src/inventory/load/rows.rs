@@ -1,6 +1,6 @@
 //! Makes one item of the rows that a file has for a product.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rust_decimal::Decimal;
 
@@ -8,10 +8,11 @@ use crate::inventory::figures::{Figures, sum};
 use crate::inventory::item::{Item, LARGEST_FIGURE, LONGEST_LABEL, Level};
 use crate::inventory::keys::tidy;
 use crate::inventory::{InventoryError, Result, StockRow};
+use crate::text::shorten;
 
 const LONGEST_NAME: usize = 1000;
 
-/// An item with one level.
+/// An item with one level, or with none if the row's figures could not be read.
 pub fn item_of(row: StockRow) -> Result<Item> {
     let figures = [row.on_hand, row.available, row.committed, row.incoming];
     let terms = [row.reorder_point, row.reorder_quantity, row.cost, row.price];
@@ -47,28 +48,35 @@ pub fn item_of(row: StockRow) -> Result<Item> {
         price: row.price,
         reorder_point: row.reorder_point.filter(|point| *point >= Decimal::ZERO),
         reorder_quantity: row.reorder_quantity,
-        discontinued: row.discontinued,
-        levels: vec![level],
+        discontinued: row.discontinued.unwrap_or_default(),
+        attributes: row.attributes,
+        levels: if row.is_unreadable { Vec::new() } else { vec![level] },
         file_date: row.updated,
         ..Item::default()
     })
 }
 
 /// Adds up a product's rows, given in the file's order. The first to give a detail decides it.
+#[derive(Default)]
 pub struct Combiner {
     item: Item,
     /// The index of each place's level. Empty until there is a second row.
     levels: HashMap<String, usize>,
+    pub has_unreadable_row: bool,
 }
 
 impl Combiner {
-    pub fn new(first: Item) -> Self {
-        Self { item: first, levels: HashMap::new() }
-    }
-
     /// Returns whether the row was a further lot at a location already seen.
     pub fn add(&mut self, mut row: Item) -> bool {
+        self.has_unreadable_row |= row.levels.is_empty();
         let item = &mut self.item;
+        if item.levels.is_empty() {
+            *item = row;
+            return false;
+        }
+        if row.levels.is_empty() {
+            return false;
+        }
         if self.levels.is_empty() {
             pin_terms(item);
             self.levels.extend(item.levels.iter().map(Level::place).zip(0..));
@@ -88,6 +96,7 @@ impl Combiner {
         item.discontinued &= row.discontinued;
         item.file_date = item.file_date.max(row.file_date);
         item.reorder_point = item.reorder_point.max(row.reorder_point);
+        join_attributes(item, std::mem::take(&mut row.attributes));
         fill_gaps(item, row);
         is_lot
     }
@@ -101,7 +110,8 @@ impl Combiner {
 /// Gives each level the item's cost and reorder point, before it joins levels that may differ.
 pub fn pin_terms(item: &mut Item) {
     for level in &mut item.levels {
-        level.cost = level.cost.or(item.cost);
+        // Exports write a cost of zero for "unknown", which must not lower an average.
+        level.cost = level.cost.or(item.cost).filter(|cost| *cost > Decimal::ZERO);
         level.reorder_point = level.reorder_point.or(item.reorder_point);
     }
 }
@@ -150,6 +160,18 @@ fn add_lot(held: &mut Level, lot: Level) {
     };
 }
 
+/// Where rows differ, as lots do in their dates, the product has each of their values.
+fn join_attributes(item: &mut Item, others: BTreeMap<String, String>) {
+    for (name, value) in others {
+        let joined = match item.attributes.get(&name) {
+            None => value,
+            Some(held) if *held == value || held.split(" | ").any(|it| it == value) => continue,
+            Some(held) => shorten(&format!("{held} | {value}"), LONGEST_NAME).into_owned(),
+        };
+        item.keep_attribute(name, joined);
+    }
+}
+
 /// Takes from `other` each detail that `item` lacks.
 pub fn fill_gaps(item: &mut Item, other: Item) {
     let texts = [
@@ -170,5 +192,10 @@ pub fn fill_gaps(item: &mut Item, other: Item) {
     item.reorder_quantity = item.reorder_quantity.or(other.reorder_quantity);
     if item.barcodes.is_empty() {
         item.barcodes = other.barcodes;
+    }
+    for (name, value) in other.attributes {
+        if !item.attributes.contains_key(&name) {
+            item.keep_attribute(name, value);
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! The file has no name, so it vanishes with the process however that ends.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::{BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 
 use crate::inventory::Result;
 use crate::inventory::item::Item;
@@ -44,7 +44,15 @@ pub struct Spill {
 }
 
 impl Spill {
-    pub fn read(&mut self, offset: u64) -> Result<Item> {
+    /// Lets more be written after what is there.
+    pub fn reopen(self) -> Result<SpillWriter> {
+        let mut file = self.file.into_inner();
+        let length = file.seek(SeekFrom::End(0))?;
+        Ok(SpillWriter { file: BufWriter::with_capacity(1 << 16, file), length })
+    }
+
+    pub fn read(&mut self, offset: impl Into<u64>) -> Result<Item> {
+        let offset = offset.into();
         self.file.seek_relative(offset as i64 - self.offset as i64)?;
         self.line.clear();
         self.offset = offset + self.file.read_line(&mut self.line)? as u64;

@@ -2,14 +2,15 @@
 
 use sqlx::AnyConnection;
 
+use super::Consent;
 use super::outcome::{LoadOutcome, Record};
 use super::plan::Plan;
 use crate::inventory::store::imports::{self, Import};
 use crate::inventory::store::items::{self, Stored};
-use crate::inventory::store::ledger::{self, Cause};
 use crate::inventory::store::terms::TermWriter;
-use crate::inventory::store::{WriteLock, now};
-use crate::inventory::{Inventory, Result, item, search};
+use crate::inventory::store::{WriteLock, ledger, totals};
+use crate::inventory::tally::Group;
+use crate::inventory::{Inventory, InventoryError, Result, Summary, item, search};
 
 impl Inventory {
     /// `None` if another import has replaced the one that the plan was made from.
@@ -25,15 +26,32 @@ impl Inventory {
             return Ok(None);
         }
         imports::keep_alive(&mut lock.tx, generation).await?;
-        if !base.is_sample() {
-            self.catch_up(&mut lock.tx, base, generation, plan, &mut record).await?;
+        self.catch_up(&mut lock.tx, base, generation, plan, &mut record).await?;
+        let tally = totals::read(&mut lock.tx, generation, &Group::at(None)).await?;
+        let totals = Summary::new(&tally.unwrap_or_default(), self.settings);
+        let mut outcome = record.finish(&plan.file.scope, totals);
+        match &plan.file.scope.request.consent {
+            Consent::NoAlerts if !outcome.alerts.is_empty() => return Ok(Some(outcome)),
+            Consent::Checked(check) if *check != outcome.check && !outcome.changes_nothing() => {
+                return Err(InventoryError::Conflict(
+                    "The stock has moved since the file was checked, or the file or its options have \
+                     changed, so nothing was imported. Check it again."
+                        .into(),
+                ));
+            }
+            _ => {}
         }
-        imports::apply(&mut lock.tx, generation, record.archived()).await?;
-        lock.make_live(generation).await?;
+        // Going live with no change would put the stock from before the latest import out of reach.
+        if !outcome.changes_nothing() {
+            let counts = [outcome.added, outcome.changed, outcome.archived];
+            imports::apply(&mut lock.tx, generation, counts).await?;
+            lock.make_live(generation).await?;
+        }
         let import = imports::live(&mut lock.tx).await?;
-        let totals = self.summary_of(&mut lock.tx, &import, None).await?;
+        outcome.totals = self.summary_of(&mut lock.tx, &import, None).await?;
+        outcome.id = Some(import.id);
         lock.commit().await?;
-        Ok(Some(record.finish(totals)))
+        Ok(Some(outcome))
     }
 
     /// Merges again the items that moved while the generation was written, so that the result is
@@ -50,21 +68,22 @@ impl Inventory {
         if moved.is_empty() {
             return Ok(());
         }
-        record.moved_meanwhile = moved.len();
-        let new_positions = plan.new_positions();
+        let successors = plan.successors();
         for id in moved {
             let current = search::by_id(db, base.generation, &item::public_id(id)).await?;
             let Some(Stored { position, item: current }) = current else { continue };
-            let position = new_positions[position as usize];
-            let Some(planned) = plan.old_item(position)? else { continue };
-            let written = plan.merge(position, planned, &mut Record::default())?;
-            let right = plan.merge(position, current, &mut Record::default())?;
-            record.take_back(&written);
-            record.count(&right);
+            let Some(&Some((position, pairing))) = successors.get(position as usize) else {
+                continue;
+            };
+            let Some(planned) = plan.old_item(pairing)? else { continue };
+            let written = plan.merge(pairing, &planned, &mut Record::default())?;
+            let right = plan.merge(pairing, &current, &mut Record::default())?;
+            record.count(&planned, &written, &plan.file.scope, -1);
+            record.count(&current, &right, &plan.file.scope, 1);
             let at = (generation, position);
             items::replace(&self.database, db, at, &written.item, &right.item).await?;
             ledger::withdraw(db, generation, id).await?;
-            let cause = Cause::import(generation, now());
+            let cause = plan.file.scope.request.cause(generation);
             cause.append(&self.database, db, &right.item, &right.changes).await?;
             // A delivery to a location outside the file keeps an item from being archived.
             if written.item.is_archived() && !right.item.is_archived() {

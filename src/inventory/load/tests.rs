@@ -6,7 +6,7 @@ impl Staging {
         let file = self.take_intake().unwrap().finish().unwrap();
         let inventory = self.inventory;
         let (base, plan) = inventory.plan(file).await.unwrap();
-        let generation = inventory.claim("stock.csv", &base).await.unwrap();
+        let generation = inventory.claim(&plan.file, &base).await.unwrap();
         let (mut plan, record) = build::write(&inventory.database, generation, plan).await.unwrap();
         pause.await;
         inventory.switch(&base, generation, &mut plan, record).await.unwrap().unwrap()

@@ -19,9 +19,9 @@ pub use places::{Place, by_location};
 
 use self::names::{Field, NameMatch};
 use super::item::Item;
-use super::store::imports;
 use super::store::items::{self, Position, Stored};
-use super::store::terms::Hit;
+use super::store::terms::{self, Hit};
+use super::store::{archive, imports};
 use super::{Inventory, Result, keys};
 
 const MOST_CANDIDATES: usize = 50;
@@ -43,13 +43,17 @@ pub struct Match {
 }
 
 impl Found {
-    fn among(mut items: Vec<Stored>) -> Self {
+    fn among(found: Vec<Stored>) -> Self {
+        Self::of(found.into_iter().map(|found| found.item).collect())
+    }
+
+    fn of(mut items: Vec<Item>) -> Self {
         let total = items.len();
         if total > 1 {
-            let first = items.into_iter().take(MOST_CANDIDATES).map(|found| found.item).collect();
-            return Self::Several { first, total };
+            items.truncate(MOST_CANDIDATES);
+            return Self::Several { first: items, total };
         }
-        items.pop().map_or(Self::Nothing, |Stored { item, .. }| {
+        items.pop().map_or(Self::Nothing, |item| {
             Self::One(Box::new(Match { item, is_guess: false, longer_names: 0 }))
         })
     }
@@ -97,6 +101,10 @@ pub async fn product(db: &mut AnyConnection, generation: i64, query: &str) -> Re
         }
     }
     if named.hits.is_empty() {
+        let archived = archive::find(db, query, &readings).await?;
+        if !archived.is_empty() {
+            return Ok(Found::of(archived));
+        }
         named = names::respelled(db, generation, &readings).await?;
     }
     choose(db, generation, query, named).await
@@ -147,7 +155,7 @@ pub struct Selection {
     pub respelling: Option<String>,
 }
 
-/// By code, or by words of the name, category and supplier.
+/// By code, or by words of the name, category and supplier. Failing those, by attributes.
 pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> Result<Selection> {
     let readings = filler::readings(query);
     let mut with_code = codes::by_any_code(db, generation, query).await?;
@@ -158,6 +166,9 @@ pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> 
     if with_code.is_empty() && named.hits.is_empty() {
         with_code = codes::by_code_and_name(db, generation, query).await?;
         if with_code.is_empty() {
+            named = names::matching(db, generation, &readings, Field::Anywhere).await?;
+        }
+        if with_code.is_empty() && named.hits.is_empty() {
             named = names::respelled(db, generation, &readings).await?;
         }
     }
@@ -168,4 +179,24 @@ pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> 
         }
     }
     Ok(Selection { positions, respelling: named.respelling })
+}
+
+/// The items that have the words in their attributes, whatever their names.
+pub async fn by_attributes(
+    db: &mut AnyConnection,
+    generation: i64,
+    query: &str,
+) -> Result<Vec<Position>> {
+    let named =
+        names::matching(db, generation, &filler::readings(query), Field::Attributes).await?;
+    Ok(named.hits.into_iter().map(Hit::position).collect())
+}
+
+/// The item's attributes that have a word of the query.
+pub fn attributes_with<'i>(item: &'i Item, query: &str) -> Vec<(&'i String, &'i String)> {
+    let asked = filler::readings(query).pop().unwrap_or_default();
+    let has_word = |(name, value): &(&String, &String)| {
+        terms::attribute_words(name, value).iter().any(|word| asked.contains(word))
+    };
+    item.attributes.iter().filter(has_word).collect()
 }

@@ -13,6 +13,8 @@ const MOST_TYPOS: usize = 3;
 pub enum Field {
     Name,
     NameOrGroup,
+    Attributes,
+    Anywhere,
     FormerName,
 }
 
@@ -21,6 +23,10 @@ impl Field {
         let terms = |word| match self {
             Self::Name => vec![Term::NameWord(word)],
             Self::NameOrGroup => vec![Term::NameWord(word), Term::GroupWord(word)],
+            Self::Attributes => vec![Term::AttributeWord(word)],
+            Self::Anywhere => {
+                vec![Term::NameWord(word), Term::GroupWord(word), Term::AttributeWord(word)]
+            }
             Self::FormerName => vec![Term::FormerWord(word)],
         };
         spellings.into_iter().flat_map(terms).collect()
@@ -51,7 +57,7 @@ impl NameMatch {
         let hits = hits.unwrap_or_default();
         let whole = match field {
             // A word may have matched the category, so the count proves nothing.
-            Field::NameOrGroup => Vec::new(),
+            Field::NameOrGroup | Field::Attributes | Field::Anywhere => Vec::new(),
             _ => hits.iter().copied().filter(|hit| hit.has_word_count(words)).collect(),
         };
         Self { hits, whole, respelling: None }

@@ -3,55 +3,66 @@
 use super::items::{self, Position};
 use super::ledger::{self, Cause, Change};
 use super::terms::TermWriter;
-use super::{Rows, totals};
+use super::{Rows, archive, totals};
 use crate::inventory::Result;
 use crate::inventory::item::Item;
 use crate::inventory::tally::Tallies;
 
-const ROWS_PER_BATCH: usize = 4000;
-/// Bounds the memory that the search index takes while it is built.
-const ITEMS_PER_SEGMENT: Position = 65_536;
-
-pub struct GenerationWriter {
-    generation: i64,
+pub struct GenerationWriter<'c> {
+    cause: Cause<'c>,
     next: Position,
+    next_in_archive: Position,
     items: Rows,
     ledger: Rows,
+    archive: Rows,
     terms: TermWriter,
 }
 
-impl GenerationWriter {
-    pub fn new(generation: i64) -> Self {
-        let (items, ledger) = (Rows::new(items::TABLE), Rows::new(ledger::TABLE));
-        Self { generation, next: 0, items, ledger, terms: TermWriter::default() }
+impl<'c> GenerationWriter<'c> {
+    pub fn new(cause: Cause<'c>) -> Self {
+        let [items, ledger, archive] = [items::TABLE, ledger::TABLE, archive::TABLE].map(Rows::new);
+        Self {
+            cause,
+            next: 0,
+            next_in_archive: 0,
+            items,
+            ledger,
+            archive,
+            terms: TermWriter::default(),
+        }
     }
 
     /// Puts an item at the next position, and returns any batches that are now full.
     pub fn push(&mut self, item: &Item, changes: &[Change]) -> Result<Vec<Rows>> {
-        items::push(&mut self.items, self.generation, self.next, item)?;
-        Cause::import(self.generation, item.imported_at).push(&mut self.ledger, item, changes);
+        let generation = self.cause.generation;
+        items::push(&mut self.items, generation, self.next, item)?;
+        Cause { at: item.imported_at, ..self.cause }.push(&mut self.ledger, item, changes);
         self.terms.add(self.next, item);
         self.next += 1;
-        let full = [&mut self.items, &mut self.ledger];
-        let full = full.into_iter().filter(|rows| rows.len() >= ROWS_PER_BATCH);
-        let mut batches: Vec<_> = full.map(Rows::take).collect();
-        if self.next.is_multiple_of(ITEMS_PER_SEGMENT) {
-            batches.push(self.terms.segment(self.generation, i64::from(self.next) - 1));
+        let mut batches = self.full_batches();
+        if self.terms.is_full() {
+            batches.push(self.terms.segment(generation, i64::from(self.next) - 1));
         }
         Ok(batches)
     }
 
+    /// Moves an archived item to the archive or, if it has stock again, takes it out.
+    pub fn file(&mut self, item: &Item) -> Result<Vec<Rows>> {
+        archive::push(&mut self.archive, self.cause.generation, self.next_in_archive, item)?;
+        self.next_in_archive += 1;
+        Ok(self.full_batches())
+    }
+
+    fn full_batches(&mut self) -> Vec<Rows> {
+        let all = [&mut self.items, &mut self.ledger, &mut self.archive];
+        all.into_iter().filter(|rows| rows.is_full()).map(Rows::take).collect()
+    }
+
     pub fn finish(mut self, tallies: Tallies) -> Result<Vec<Rows>> {
-        let terms = self.terms.segment(self.generation, self.next.into());
-        let mut batches = vec![self.items, self.ledger, terms];
-        let mut rows = Rows::new(totals::TABLE);
-        for (group, tally) in tallies.0 {
-            totals::push(&mut rows, self.generation, group, &tally)?;
-            if rows.len() >= ROWS_PER_BATCH {
-                batches.push(rows.take());
-            }
-        }
-        batches.push(rows);
+        let terms = self.terms.segment(self.cause.generation, self.next.into());
+        let mut batches = vec![self.items, self.ledger, self.archive, terms];
+        batches.extend(totals::batches(self.cause.generation, tallies)?);
+        batches.retain(|rows| rows.bytes() > 0);
         Ok(batches)
     }
 }

@@ -36,61 +36,86 @@ fn float(figure: Option<Decimal>) -> f64 {
     figure.mantissa() as f64 / 10_f64.powi(figure.scale() as i32)
 }
 
+/// An item's own row, then one for each location if it has several.
+fn row_count(item: &Item) -> usize {
+    if item.levels.len() == 1 { 1 } else { 1 + item.levels.len() }
+}
+
 pub fn push(rows: &mut Rows, generation: i64, position: Position, item: &Item) -> Result<()> {
-    let mut slot = slot(generation, position);
-    let mut push = |figures: Figures, code: String, place: String, record: String| {
-        let standing = match figures.available {
-            _ if item.is_archived() => 0,
-            None => 1,
-            Some(_) if item.discontinued => 2,
-            Some(_) => 3,
-        };
-        rows.push([
-            Integer(slot),
-            Integer(generation),
-            Text(code),
-            Text(place),
-            Integer(standing),
-            Integer(i64::from(!figures.change.is_zero())),
-            Real(float(figures.available)),
-            Real(float(figures.projected())),
-            Real(float(figures.reorder_point.or(Some(Decimal::NEGATIVE_ONE)))),
-            Real(float(figures.cost_value)),
-            Real(float(figures.price_value)),
-            Text(record),
-        ]);
-        slot += 1;
+    (0..row_count(item)).try_for_each(|number| push_row(rows, (generation, position), item, number))
+}
+
+fn push_row(
+    rows: &mut Rows,
+    (generation, position): (i64, Position),
+    item: &Item,
+    number: usize,
+) -> Result<()> {
+    let (figures, code, place, record) = match number.checked_sub(1).map(|at| &item.levels[at]) {
+        Some(level) => (Figures::at(item, level), String::new(), level.place(), String::new()),
+        None => (
+            Figures::of(item),
+            item.sku.as_deref().map(keys::code).unwrap_or_default(),
+            if let [only] = &item.levels[..] { only.place() } else { String::new() },
+            serde_json::to_string(item)?,
+        ),
     };
-    let code = item.sku.as_deref().map(keys::code).unwrap_or_default();
-    let record = serde_json::to_string(item)?;
-    if let [only] = item.levels.as_slice() {
-        push(Figures::of(item), code, only.place(), record);
-        return Ok(());
-    }
-    push(Figures::of(item), code, String::new(), record);
-    for level in &item.levels {
-        push(Figures::at(item, level), String::new(), level.place(), String::new());
-    }
+    let standing = match figures.available {
+        _ if item.is_archived() => 0,
+        None => 1,
+        Some(_) if item.discontinued => 2,
+        Some(_) => 3,
+    };
+    rows.push([
+        Integer(slot(generation, position) + number as i64),
+        Integer(generation),
+        Text(code),
+        Text(place),
+        Integer(standing),
+        Integer(i64::from(!figures.change.is_zero())),
+        Real(float(figures.available)),
+        Real(float(figures.projected())),
+        Real(float(figures.reorder_point.or(Some(Decimal::NEGATIVE_ONE)))),
+        Real(float(figures.cost_value)),
+        Real(float(figures.price_value)),
+        Text(record),
+        Integer(currency_key(item.currency_of("cost"))),
+        Integer(currency_key(item.currency_of("price"))),
+    ]);
     Ok(())
+}
+
+/// Keeps amounts in one currency together when they are sorted.
+pub fn currency_key(currency: Option<&str>) -> i64 {
+    currency.map_or(0, |currency| (keys::digest(currency) >> 33) as i64)
 }
 
 /// Writes an item anew, and corrects the totals that it is part of.
 pub async fn replace(
     database: &Database,
     db: &mut AnyConnection,
-    (generation, position): (i64, Position),
+    at: (i64, Position),
     before: &Item,
     after: &Item,
 ) -> Result<()> {
-    sqlx::query("DELETE FROM stock_items WHERE slot >= $1 AND slot < $2")
-        .bind(slot(generation, position))
-        .bind(slot(generation, position + 1))
-        .execute(&mut *db)
-        .await?;
+    // A movement leaves most of a product's locations as they are.
+    let is_same = |number: usize| {
+        number > 0
+            && number < row_count(before).min(row_count(after))
+            && before.levels[number - 1] == after.levels[number - 1]
+    };
+    let same_details = before.has_details_of(after);
+    let numbers = 0..row_count(before).max(row_count(after));
+    let stale: Vec<_> = numbers.filter(|number| !(same_details && is_same(*number))).collect();
+    let slots = number_list(stale.iter().map(|number| slot(at.0, at.1) + *number as i64));
+    let delete = format!("DELETE FROM stock_items WHERE slot IN ({slots})");
+    sqlx::query(AssertSqlSafe(delete)).persistent(false).execute(&mut *db).await?;
     let mut rows = Rows::new(TABLE);
-    push(&mut rows, generation, position, after)?;
+    for number in stale.into_iter().filter(|number| *number < row_count(after)) {
+        push_row(&mut rows, at, after, number)?;
+    }
     rows.insert(database, db).await?;
-    totals::replace(db, generation, before, after).await
+    totals::replace(db, at.0, before, after).await
 }
 
 /// The live items whose SKU has the same [`keys::code`], in one statement.
@@ -134,17 +159,38 @@ pub async fn at(
     Ok(items)
 }
 
-/// The records of a run of positions, unparsed.
+/// The records of some items from a position on, unparsed. Empty at the end of the generation.
 pub async fn records(
     db: &mut AnyConnection,
     generation: i64,
-    positions: std::ops::Range<Position>,
+    from: Position,
 ) -> Result<Vec<String>> {
-    let select = "SELECT record FROM stock_items WHERE slot >= $1 AND slot < $2 AND record <> '' ORDER BY slot";
-    let query = sqlx::query_scalar(select)
-        .bind(slot(generation, positions.start))
-        .bind(slot(generation, positions.end.min(MOST_ITEMS)));
+    // The rows of locations count towards the limit, since they show how large a record is.
+    let select = "SELECT record FROM \
+        (SELECT slot, record FROM stock_items WHERE slot >= $1 AND slot < $2 ORDER BY slot LIMIT 4096) \
+        AS few WHERE record <> '' ORDER BY slot";
+    let query =
+        sqlx::query_scalar(select).bind(slot(generation, from)).bind(slot(generation + 1, 0));
     Ok(query.fetch_all(db).await?)
+}
+
+/// Writes the rows of a run of items anew. Their totals are the caller's to correct.
+pub async fn rewrite(
+    database: &Database,
+    db: &mut AnyConnection,
+    (generation, first): (i64, Position),
+    items: &[Item],
+) -> Result<()> {
+    sqlx::query("DELETE FROM stock_items WHERE slot >= $1 AND slot < $2")
+        .bind(slot(generation, first))
+        .bind(slot(generation, first + items.len() as Position))
+        .execute(&mut *db)
+        .await?;
+    let mut rows = Rows::new(TABLE);
+    for (position, item) in (first..).zip(items) {
+        push(&mut rows, generation, position, item)?;
+    }
+    rows.insert(database, db).await
 }
 
 /// A filter and an order over one generation's items. The SQL in it is ours, never a caller's text.

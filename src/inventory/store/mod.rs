@@ -1,10 +1,13 @@
 //! The inventory's tables. `db/migrations/2_inventory.sql` says how they fit together.
 
+pub mod archive;
 mod generation;
 pub mod imports;
 pub mod items;
 pub mod ledger;
+pub mod mappings;
 pub mod receipts;
+pub mod rekey;
 mod rows;
 pub mod sweep;
 pub mod terms;
@@ -50,6 +53,10 @@ impl WriteLock {
 /// In Unix seconds.
 pub fn now() -> i64 {
     chrono::Utc::now().timestamp()
+}
+
+pub fn now_ms() -> i64 {
+    chrono::Utc::now().timestamp_millis()
 }
 
 /// Numbers that we made, written into a statement because their count varies.

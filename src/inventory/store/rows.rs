@@ -8,6 +8,9 @@ use crate::db::Database;
 use crate::inventory::Result;
 
 const ROWS_PER_STATEMENT: usize = 200;
+/// A batch fits a short transaction, and a few of them fit in memory.
+const ROWS_PER_BATCH: usize = 4000;
+const BYTES_PER_BATCH: usize = 2 << 20;
 
 /// There is no null, whose type PostgreSQL would have to guess.
 #[derive(Debug)]
@@ -22,20 +25,32 @@ pub struct Rows {
     table: &'static str,
     columns: usize,
     cells: Vec<Cell>,
+    bytes: usize,
 }
 
 impl Rows {
     pub(super) fn new(table: &'static str) -> Self {
-        Self { table, columns: 1, cells: Vec::new() }
+        Self { table, columns: 1, cells: Vec::new(), bytes: 0 }
     }
 
     /// The cells are in the order of the table's columns.
     pub(super) fn push<const COLUMNS: usize>(&mut self, row: [Cell; COLUMNS]) {
         self.columns = COLUMNS;
+        let size = |cell: &Cell| if let Cell::Text(text) = cell { text.len() } else { 8 };
+        self.bytes += row.iter().map(size).sum::<usize>();
         self.cells.extend(row);
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// Roughly what they take in the database.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.len() >= ROWS_PER_BATCH || self.bytes >= BYTES_PER_BATCH
+    }
+
+    fn len(&self) -> usize {
         self.cells.len() / self.columns
     }
 

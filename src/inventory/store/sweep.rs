@@ -9,13 +9,17 @@ use crate::inventory::Result;
 /// A builder writes several times a second, so one that is silent for this long has died.
 const SILENT_SECONDS: i64 = 120;
 
-const DELETE_SOME: [&str; 4] = [
+const DELETE_SOME: [&str; 5] = [
     "DELETE FROM stock_items WHERE slot IN \
-     (SELECT slot FROM stock_items WHERE generation = $1 LIMIT 10000)",
+     (SELECT slot FROM stock_items WHERE generation = $1 LIMIT 5000)",
     "DELETE FROM stock_terms WHERE (generation, bucket, segment) IN \
      (SELECT generation, bucket, segment FROM stock_terms WHERE generation = $1 LIMIT 2000)",
     "DELETE FROM stock_totals WHERE (generation, dimension, place, label) IN \
      (SELECT generation, dimension, place, label FROM stock_totals WHERE generation = $1 LIMIT 5000)",
+    // A slot holds the generation in all but its last 24 bits.
+    "DELETE FROM stock_archive WHERE slot IN (SELECT slot FROM stock_archive, stock_imports i \
+     WHERE i.generation = $1 AND i.state <> 'applied' \
+     AND slot >= i.generation * 16777216 AND slot < (i.generation + 1) * 16777216 LIMIT 2000)",
     // Entries that never counted are the only ones ever deleted.
     "DELETE FROM stock_ledger WHERE (generation, item, revision, location) IN \
      (SELECT generation, item, revision, location FROM stock_ledger WHERE generation = \
@@ -39,6 +43,14 @@ pub async fn run(database: &Database) -> Result<()> {
         gone.bind(generation).execute(database.writer()).await?;
     }
     Ok(())
+}
+
+/// Whether an import that died, or whose rows could not be deleted at the time, has left any.
+pub async fn is_due(database: &Database) -> Result<bool> {
+    let select = "SELECT generation FROM stock_imports WHERE contents = 'doomed' \
+        OR state = 'abandoned' AND contents <> 'gone' OR state = 'building' AND touched_at < $1";
+    let query = sqlx::query(select).bind(now() - SILENT_SECONDS);
+    Ok(query.fetch_optional(database.reader()).await?.is_some())
 }
 
 /// Under the lock, so that an undo cannot return to a generation that is half deleted.

@@ -19,12 +19,19 @@ const BUCKETS: u32 = 2048;
 const MOST_COUNTED_WORDS: usize = 15;
 /// Past this many, a word may be listed twice rather than take more memory.
 const MOST_REMEMBERED_WORDS: usize = 200_000;
+/// Roughly the memory that the index may take before a segment is written.
+const SEGMENT_BYTES: usize = 8 << 20;
+const BYTES_PER_WORD: usize = 100;
+/// An attribute with one of these values does not have what its name says.
+const DENIALS: [&str; 8] = ["no", "n", "false", "0", "none", "nein", "non", "нет"];
 
 #[derive(Debug, Clone, Copy)]
 pub enum Term<'a> {
     NameWord(&'a str),
     /// A word of the category or the supplier.
     GroupWord(&'a str),
+    /// A word of an attribute's name or value.
+    AttributeWord(&'a str),
     /// A word in the name of an archived item.
     FormerWord(&'a str),
     /// A barcode, or the source system's id.
@@ -37,6 +44,7 @@ impl Term<'_> {
         match self {
             Self::NameWord(word) => word.to_owned(),
             Self::GroupWord(word) => ["&", word].concat(),
+            Self::AttributeWord(word) => ["@", word].concat(),
             Self::FormerWord(word) => ["~", word].concat(),
             Self::Code(code) => ["=", &keys::barcode(code)].concat(),
             Self::Id(id) => ["#", id].concat(),
@@ -75,6 +83,7 @@ pub struct TermWriter {
     words: HashMap<String, Vec<Hit>>,
     buckets: BTreeMap<i64, String>,
     listed: HashSet<String>,
+    bytes: usize,
 }
 
 impl TermWriter {
@@ -97,17 +106,26 @@ impl TermWriter {
                 .iter()
                 .for_each(|word| self.gather(Term::GroupWord(word).key(), hit));
         }
+        for word in item.attributes.iter().flat_map(|(name, value)| attribute_words(name, value)) {
+            self.gather(Term::AttributeWord(&word).key(), hit);
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes >= SEGMENT_BYTES
     }
 
     fn gather(&mut self, key: String, hit: Hit) {
         let hits = self.words.entry(key).or_default();
         if hits.last() != Some(&hit) {
+            self.bytes += if hits.is_empty() { BYTES_PER_WORD } else { size_of::<Hit>() };
             hits.push(hit);
         }
     }
 
     fn write(&mut self, key: &str, hits: &[Hit]) {
         let entries = self.buckets.entry(bucket(key)).or_default();
+        self.bytes += key.len() + 10;
         entries.push_str(key);
         entries.push('\t');
         let mut last = 0;
@@ -134,12 +152,22 @@ impl TermWriter {
             self.write(&key, &hits);
             self.list_spelling(key.trim_start_matches('&'));
         }
+        self.bytes = 0;
         let mut rows = Rows::new(TABLE);
         for (bucket, entries) in std::mem::take(&mut self.buckets) {
             rows.push([Integer(generation), Integer(bucket), Integer(segment), Text(entries)]);
         }
         rows
     }
+}
+
+/// What finds an attribute. Bare figures and web addresses would only swell the index.
+pub fn attribute_words(name: &str, value: &str) -> Vec<String> {
+    let is_denial = DENIALS.iter().any(|denial| value.eq_ignore_ascii_case(denial));
+    if is_denial || value.contains("://") || !value.contains(char::is_alphabetic) {
+        return Vec::new();
+    }
+    [keys::words(name), keys::words(value)].concat()
 }
 
 /// For each set of terms, the items that have any of them, in order.

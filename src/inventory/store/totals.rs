@@ -8,17 +8,24 @@ use crate::inventory::Result;
 use crate::inventory::item::Item;
 use crate::inventory::tally::{Dimension, Group, Tallies, Tally};
 
-pub const TABLE: &str = "stock_totals";
+const TABLE: &str = "stock_totals";
 
 fn dimension(group: &Group) -> &'static str {
     group.dimension.map_or("", Dimension::key)
 }
 
-pub fn push(rows: &mut Rows, generation: i64, group: Group, tally: &Tally) -> Result<()> {
-    let (dimension, record) = (dimension(&group).to_owned(), serde_json::to_string(tally)?);
-    let Group { place, label, .. } = group;
-    rows.push([Integer(generation), Text(dimension), Text(place), Text(label), Text(record)]);
-    Ok(())
+pub fn batches(generation: i64, tallies: Tallies) -> Result<Vec<Rows>> {
+    let (mut batches, mut rows) = (Vec::new(), Rows::new(TABLE));
+    for (group, tally) in tallies.0 {
+        let (dimension, record) = (dimension(&group).to_owned(), serde_json::to_string(&tally)?);
+        let Group { place, label, .. } = group;
+        rows.push([Integer(generation), Text(dimension), Text(place), Text(label), Text(record)]);
+        if rows.is_full() {
+            batches.push(rows.take());
+        }
+    }
+    batches.push(rows);
+    Ok(batches)
 }
 
 pub async fn read(db: &mut AnyConnection, generation: i64, group: &Group) -> Result<Option<Tally>> {
@@ -67,16 +74,14 @@ pub async fn replace(
     after: &Item,
 ) -> Result<()> {
     let mut touched = Tallies::default();
-    touched.add(before);
-    touched.add(after);
+    touched.replace(before, after);
     let mut tallies = Tallies::default();
     for group in touched.0.into_keys() {
         if let Some(tally) = read(db, generation, &group).await? {
             tallies.0.insert(group, tally);
         }
     }
-    tallies.remove(before);
-    tallies.add(after);
+    tallies.replace(before, after);
     let upsert = "INSERT INTO stock_totals VALUES ($1, $2, $3, $4, $5) \
         ON CONFLICT (generation, dimension, place, label) DO UPDATE SET record = excluded.record";
     for (group, tally) in tallies.0 {

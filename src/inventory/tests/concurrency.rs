@@ -68,8 +68,11 @@ async fn readers_never_see_half_an_import() {
 async fn what_a_dead_import_left_is_deleted_by_a_later_one() {
     let shop = Shop::with("sku,qty | A,1").await;
     let mut lock = WriteLock::take(&shop.scratch.database).await.unwrap();
-    let dead = store::imports::begin(&mut lock.tx, "dead.csv", lock.generation).await.unwrap();
-    let mut writer = store::GenerationWriter::new(dead);
+    let dead =
+        store::imports::begin(&mut lock.tx, "dead.csv", ImportKind::Stock, "", lock.generation)
+            .await
+            .unwrap();
+    let mut writer = store::GenerationWriter::new(store::ledger::Cause::import(dead, 0));
     writer.push(&item::Item::default(), &[]).unwrap();
     for rows in writer.finish(Default::default()).unwrap() {
         rows.insert(&shop.scratch.database, &mut lock.tx).await.unwrap();

@@ -82,7 +82,7 @@ async fn a_file_replaces_only_its_own_locations() {
 async fn stock_with_and_without_locations_is_never_counted_twice() {
     let shop = Shop::with("sku,name,qty,cost,supplier | A,Tape,7,2,Acme | B,Glue,1,,").await;
     let outcome = shop.import("sku,name,at,qty | A,Tape,Shop,3 | A,Tape,Van,4").await;
-    assert!(outcome.warnings[0].contains("does not list them: 1"));
+    assert!(outcome.alerts.is_empty() && outcome.warnings[0].contains("does not list them: 1"));
     let tape = shop.product("A").await;
     assert_eq!((tape.on_hand, tape.cost), (Some(dec("7")), Some(dec("2"))));
     assert_eq!(tape.supplier.as_deref(), Some("Acme"));
@@ -134,7 +134,7 @@ async fn a_preview_or_a_refused_file_changes_nothing() {
     let shop = Shop::with("sku,qty | A,1").await;
     let preview = stage(&shop.inventory, "sku,qty | B,2").await.preview().await.unwrap();
     assert_eq!((preview.id, preview.added, preview.archived), (None, 1, 1));
-    let mut huge = shop.inventory.stage("").await.unwrap();
+    let mut huge = shop.inventory.stage(LoadRequest::default()).await.unwrap();
     let error = huge.add(rows("sku,qty | B,1 | C,4006381333931")).await.unwrap_err();
     assert!(error.to_string().starts_with("Line 3: 4006381333931 is too large"));
     assert!(huge.commit().await.is_err());

@@ -5,7 +5,7 @@ use proptest::test_runner::TestRunner;
 use super::*;
 
 /// Each product's ledger sums to its stock, and the stored totals to the products.
-async fn assert_balanced(shop: &Shop) {
+pub async fn assert_balanced(shop: &Shop) {
     let products = shop.list(json!({"limit": 1000})).await.items;
     for product in &products {
         let history = shop.call("getStockHistory", json!({"productId": product.id})).await.unwrap();
@@ -37,9 +37,9 @@ async fn any_mix_of_imports_movements_and_undos_stays_balanced() {
                 (sku, at, _, 11) => format!("S{sku},{at},"),
                 (sku, at, tenths, _) => format!("S{sku},{at},{}", Decimal::new(tenths, 1)),
             });
-            let id = shop.import(&file).await.id.unwrap();
-            if action == 0 {
-                shop.inventory.undo(&id).await.unwrap();
+            let outcome = shop.import(&file).await;
+            if action == 0 && !outcome.changes_nothing() {
+                shop.inventory.undo(&outcome.id.unwrap()).await.unwrap();
             }
         } else {
             let kind = ["delivery", "sale", "count", "transfer"][usize::from(action % 4)];
@@ -57,7 +57,10 @@ async fn any_mix_of_imports_movements_and_undos_stays_balanced() {
 #[tokio::test]
 async fn movements_during_an_import_count_as_coming_before_it() {
     let shop = Shop::with("sku,name,at,qty | A,Tape,Shop,10 | A,Tape,Van,5 | B,Glue,Shop,1").await;
-    let staging = stage(&shop.inventory, "sku,name,at,qty | 0,Pin,Shop,1 | A,Tape,Shop,20").await;
+    let saved_at = Some(chrono::Utc::now() - chrono::TimeDelta::seconds(1));
+    let mut staging =
+        shop.inventory.stage(LoadRequest { saved_at, ..Default::default() }).await.unwrap();
+    staging.add(rows("sku,name,at,qty | 0,Pin,Shop,1 | A,Tape,Shop,20")).await.unwrap();
     let meanwhile = async {
         for (product, kind, at) in
             [("A", "sale", "Shop"), ("A", "sale", "Van"), ("B", "delivery", "Van")]
@@ -69,7 +72,7 @@ async fn movements_during_an_import_count_as_coming_before_it() {
     };
     let outcome = staging.commit_after(meanwhile).await;
     assert_eq!((outcome.added, outcome.changed, outcome.archived), (1, 2, 0));
-    assert!(outcome.warnings[0].contains("while the file was loading: 2"));
+    assert!(outcome.alerts[0].message.contains("for 1 product: Tape (-2 at Shop"));
     assert_eq!(shop.product("tape").await.on_hand, Some(dec("23")));
     assert_eq!(shop.product("glue").await.on_hand, Some(dec("2")));
     assert_balanced(&shop).await;

@@ -1,7 +1,11 @@
+mod alerts;
+mod archive;
 mod concurrency;
+mod details;
 mod imports;
 mod ledger;
 mod lookup;
+mod model;
 mod movements;
 mod tools;
 
@@ -52,14 +56,21 @@ fn rows(table: &str) -> Vec<StockRow> {
                 "lot" => row.reorder_quantity = number,
                 "cost" => row.cost = number,
                 "price" => row.price = number,
-                "discontinued" => row.discontinued = true,
+                "discontinued" => row.discontinued = Some(true),
                 "date" => row.updated = Some(cell.parse().unwrap()),
-                other => panic!("no column {other}"),
+                attribute => {
+                    assert!(attribute.starts_with(char::is_uppercase), "no column {attribute}");
+                    row.attributes.insert(attribute.to_owned(), cell.to_owned());
+                }
             }
         }
         row
     };
     (2..).zip(lines).map(row).collect()
+}
+
+fn of_kind(kind: ImportKind) -> LoadRequest {
+    LoadRequest { source: "note.csv".into(), kind, again: true, ..LoadRequest::default() }
 }
 
 /// A table of generated lines.
@@ -87,6 +98,12 @@ impl Shop {
 
     async fn import(&self, table: &str) -> LoadOutcome {
         stage(&self.inventory, table).await.commit().await.unwrap()
+    }
+
+    async fn import_as(&self, request: LoadRequest, table: &str) -> Result<LoadOutcome> {
+        let mut staging = self.inventory.stage(request).await?;
+        staging.add(rows(table)).await?;
+        staging.commit().await
     }
 
     async fn list(&self, query: Value) -> ProductPage {
@@ -139,7 +156,10 @@ impl Shop {
 }
 
 async fn stage(inventory: &Inventory, table: &str) -> Staging {
-    let mut staging = inventory.stage("stock.csv").await.unwrap();
+    let mut staging = inventory
+        .stage(LoadRequest { source: "stock.csv".into(), ..Default::default() })
+        .await
+        .unwrap();
     staging.add(rows(table)).await.unwrap();
     staging
 }

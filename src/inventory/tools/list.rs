@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::card::{self, Card, Table};
+use super::details::{self, Mentions};
 use super::lookup::{self, PRODUCT_COLUMNS, Whereabouts};
 use super::wording::{self, Wording};
 use super::{CARD_ROWS, MOST_NAMED};
@@ -79,10 +80,16 @@ impl Tool for ListProducts {
             ..Filter::default()
         };
         let listing = self.0.list(&mut tx, &import, &filter).await?;
-        if let (Some(search), Some(0)) = (filter.search, listing.searched) {
-            return Err(lookup::nothing_matches(search));
+        let mut mentions = None;
+        if let Some((search, found)) = filter.search.zip(listing.searched.as_deref()) {
+            if found.is_empty() {
+                return Err(lookup::nothing_matches(search));
+            }
+            if filter.status.is_none() && below.is_none() && filter.sort.is_none() {
+                mentions = Mentions::find(&mut tx, import.generation, search, found).await?;
+            }
         }
-        Ok(Report { inventory: &self.0, import, filter, place: &place, listing }.output())
+        Ok(Report { inventory: &self.0, import, filter, place: &place, listing, mentions }.output())
     }
 }
 
@@ -92,6 +99,7 @@ struct Report<'a> {
     filter: Filter<'a>,
     place: &'a Whereabouts,
     listing: Listing,
+    mentions: Option<Mentions>,
 }
 
 impl Report<'_> {
@@ -104,7 +112,8 @@ impl Report<'_> {
         let named = self.listing.items.iter().zip(&lines).take(MOST_NAMED);
         let (entries, mut subjects): (Vec<_>, Vec<_>) =
             named.map(|(item, line)| self.entry(item, line)).unzip();
-        for (index, words) in subjects.iter_mut().enumerate().filter(|_| sort.is_some()) {
+        let is_ranked = sort.is_some() && !self.mixes_currencies();
+        for (index, words) in subjects.iter_mut().enumerate().filter(|_| is_ranked) {
             words.label(RANK, if index == 0 { LEADER } else { "follower" });
         }
         let mut sentence = match total {
@@ -116,6 +125,7 @@ impl Report<'_> {
             ),
         };
         sentence.extend(note.iter().map(|note| format!(" {note}")));
+        sentence.extend(self.mentions.iter().map(|it| it.tell(&mut whole, &mut subjects)));
         subjects.push(whole);
         let mut columns = PRODUCT_COLUMNS.to_vec();
         columns.extend([card::number("value", "Value"), card::number("change", "Net change")]);
@@ -189,11 +199,19 @@ impl Report<'_> {
         format!("{count}{matching} {}{at}", states.join(" and "))
     }
 
+    fn mixes_currencies(&self) -> bool {
+        self.filter.sort == Some(Sort::Value) && self.listing.currencies.len() > 1
+    }
+
     fn order(&self) -> String {
         match self.filter.sort {
             None => String::new(),
             Some(Sort::Most) => ". Most stock first".to_owned(),
             Some(Sort::Least) => ". Least stock first".to_owned(),
+            Some(Sort::Value) if self.mixes_currencies() => format!(
+                ". Highest value at {} first within each currency, as they cannot be compared",
+                self.listing.basis
+            ),
             Some(Sort::Value) => format!(". Highest value at {} first", self.listing.basis),
         }
     }
@@ -229,7 +247,8 @@ impl Report<'_> {
         figures.reorder_point.map(|point| words.number("reorderPoint", point));
         let mut parts = vec![wording::name(item)];
         if let Some(value) = line.value {
-            parts.push(format!("worth {}", words.money("value", value, item.currency.as_deref())));
+            let currency = item.currency_of(self.listing.basis);
+            parts.push(format!("worth {}", words.money("value", value, currency)));
         }
         parts.extend(line.change.map(|change| words.change(change)));
         let stock = words.stock(item, &figures, place);
@@ -242,6 +261,9 @@ impl Report<'_> {
             (Some(StatusFilter::Untracked), _) => {}
             _ => parts.push(stock),
         }
+        parts.extend(
+            self.filter.search.and_then(|search| details::matched(item, search, &mut words)),
+        );
         if item.discontinued {
             parts.push("discontinued".to_owned());
         }

@@ -1,6 +1,7 @@
 //! The tools that the model reads the stock with. They do all counting, sorting and comparing.
 
 mod card;
+mod details;
 mod history;
 mod last_update;
 mod list;
@@ -21,7 +22,7 @@ const MOST_NAMED: usize = 10;
 /// How many rows a card holds, unless a number was asked for.
 const CARD_ROWS: u32 = 50;
 
-/// The six tools, each with the guide for its name.
+/// The tools, each with the guide for its name.
 pub fn toolbox(inventory: &Inventory, guide: impl Fn(&str) -> ToolGuide) -> Toolbox {
     fn add<T: Tool>(tools: Toolbox, tool: T, guide: impl Fn(&str) -> ToolGuide) -> Toolbox {
         tools.with(tool, guide(T::NAME))
@@ -31,7 +32,8 @@ pub fn toolbox(inventory: &Inventory, guide: impl Fn(&str) -> ToolGuide) -> Tool
     let tools = add(tools, list::ListProducts(inventory.clone()), &guide);
     let tools = add(tools, summary::InventorySummary(inventory.clone()), &guide);
     let tools = add(tools, reorder::ReorderSuggestions(inventory.clone()), &guide);
-    add(tools, history::StockHistory(inventory.clone()), &guide)
+    let tools = add(tools, history::StockHistory(inventory.clone()), &guide);
+    add(tools, details::ProductDetails(inventory.clone()), &guide)
 }
 
 /// The decimal that a JSON number was written as.

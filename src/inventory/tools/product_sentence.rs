@@ -206,10 +206,7 @@ impl Teller<'_> {
         }
         for (kind, amount) in [("cost", item.cost), ("price", item.price)] {
             if let Some(amount) = amount.filter(|amount| *amount > Decimal::ZERO) {
-                parts.push(format!(
-                    "{kind} {}",
-                    words.money(kind, amount, item.currency.as_deref())
-                ));
+                parts.push(format!("{kind} {}", words.money(kind, amount, item.currency_of(kind))));
             }
         }
         item.category.as_ref().map(|category| words.text("category", category));

@@ -66,7 +66,7 @@ impl Tool for ReorderSuggestions {
         let search = lookup::narrowing(&args.search);
         let all = Filter { search, limit: CARD_ROWS, ..Filter::default() };
         let due = self.0.list(&mut tx, &import, &Filter { needs_ordering: true, ..all }).await?;
-        let mut spared = match (search, due.searched) {
+        let mut spared = match (search, due.searched.as_ref().map(Vec::len)) {
             (Some(search), Some(0)) => return Err(lookup::nothing_matches(search)),
             (_, Some(..=MOST_EXPLAINED)) => self.0.list(&mut tx, &import, &all).await?.items,
             _ => Vec::new(),

@@ -52,10 +52,11 @@ function details(item) {
     ["On hand", amount(item.onHand)],
     ["Committed", amount(item.committed)],
     ["Incoming", amount(item.incoming)],
-    ["Cost", item.cost && money(item.cost, item.currency)],
+    ["Cost", item.cost && money(item.cost, item.costCurrency ?? item.currency)],
     ["Price", item.price && money(item.price, item.currency)],
     ["Supplier", item.supplier],
     ["Last updated", item.lastUpdated && day(item.lastUpdated)],
+    ...Object.entries(item.attributes ?? {}),
   ]);
 }
 

@@ -1,15 +1,15 @@
-// From a dropped file to an import: a dry run, corrections, then confirming and undoing.
+// From a dropped file to an import: a dry run, corrections, then confirming.
 
-import { Problem, json, request } from "../lib/api.js";
+import { Problem, json } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
+import { words } from "../lib/format.js";
 import { action, button, icon, loading, notice } from "../lib/widgets.js";
-import { Corrections, mappingControls } from "./mapping.js";
+import { IMPORTS, importHistory } from "./history.js";
+import { Corrections, kindControl, mappingControls } from "./mapping.js";
 import { changesOf, drawReport } from "./report.js";
-/** @import { ImportReport, Layout } from "../types.js" */
+/** @import { ImportReport, Layout, Suggestion } from "../types.js" */
 
-const IMPORTS = "api/inventory/imports";
-/** Kept so that a reload does not take the undo button away. */
-const LATEST = "latestImport";
+const MOVED = "The stock has moved since this file was checked. Here is what it would do now.";
 
 /** @typedef {{ file: File, corrections: Corrections, layout?: Layout }} Draft */
 
@@ -17,6 +17,7 @@ export class Importer {
   #stage = h("div", { class: "stack", tabindex: -1 });
   #picker = h("input", { type: "file", class: "visually-hidden", onchange: () => this.#picked() });
   #dryRun = new AbortController();
+  #history = importHistory(() => this.#settled("The import was undone."));
   #stockChanged;
 
   /** @param {() => void} stockChanged */
@@ -30,8 +31,12 @@ export class Importer {
       h("span", {}, h("strong", {}, "Choose a stock file"), " or drop it here"),
       h("span", "muted", "CSV or a spreadsheet. Nothing changes until you confirm."),
     );
-    this.element = h("section", { class: "importer", "aria-label": "Import" }, zone, this.#stage);
-    this.#showLatest();
+    const about = { class: "importer", "aria-label": "Import" };
+    this.element = h("section", about, zone, this.#stage, this.#history.element);
+  }
+
+  refresh() {
+    this.#history.refresh();
   }
 
   /** @param {File} file */
@@ -47,43 +52,62 @@ export class Importer {
     this.#picker.value = "";
   }
 
-  /** @param {Draft} draft */
-  async #preview(draft) {
+  /**
+   * @param {Draft} draft
+   * @param {string} [news] why it is being checked again
+   */
+  async #preview(draft, news) {
     this.#dryRun.abort();
     const { signal } = (this.#dryRun = new AbortController());
     this.#stage.ariaBusy = "true";
     // What is confirmed must be what was shown.
     this.#stage.querySelector(".button.primary")?.setAttribute("aria-disabled", "true");
+    // The model is slow, so it is asked only at first.
+    const options = { dryRun: "true", askModel: String(!draft.layout) };
     /** @type {ImportReport | Error} */
-    const outcome = await upload(draft, signal).catch((error) => error);
+    const outcome = await upload(draft, options, signal).catch((error) => error);
     if (signal.aborted) return;
-    if (!(outcome instanceof Error)) draft.layout = outcome;
-    else if (outcome instanceof Problem && outcome.body.headers) {
+    if (!(outcome instanceof Error)) {
+      draft.layout = outcome;
+      draft.corrections.recall(outcome.rememberedMap);
+    } else if (outcome instanceof Problem && outcome.body.headers) {
       draft.layout = { headers: outcome.body.headers, fields: outcome.body.fields };
     }
-    this.#showDraft(draft, outcome);
+    this.#showDraft(draft, outcome, news);
   }
 
   /**
    * @param {Draft} draft
    * @param {ImportReport | Error} outcome
+   * @param {string} [news]
    */
-  #showDraft(draft, outcome) {
+  #showDraft(draft, outcome, news) {
     const focused = this.#stage.querySelector(":focus")?.getAttribute("name");
     const failed = outcome instanceof Error;
     const correctable = draft.layout || (outcome instanceof Problem && outcome.status === 422);
+    const again = () => this.#preview(draft);
     const failure = h("div");
-    const confirm = action("Confirm import", failure, () => this.#commit(draft), {
-      kind: "primary",
-    });
-    const cancel = button("Cancel", () => (this.#showLatest(), this.#picker.focus()));
+    const agreement = h("input", { type: "checkbox" });
+    const commit = async () => {
+      if (failed) return;
+      if (outcome.alerts.length > 0 && !(/** @type {HTMLInputElement} */ (agreement).checked)) {
+        throw new Error("Read the warning above, and tick its box to import all the same.");
+      }
+      await this.#commit(draft, outcome.check);
+    };
+    const confirm = action("Confirm import", failure, commit, { kind: "primary" });
+    const cancel = button("Cancel", () => (this.#clear(), this.#picker.focus()));
     const panel = h(
       "div",
       "panel stack",
       h("h2", {}, `Check ${draft.file.name}`),
-      failed ? notice("bad", outcome.message) : drawReport(outcome),
+      news && notice("warn", news),
+      correctable && kindControl(draft.corrections, again),
+      failed
+        ? [notice("bad", outcome.message), drawSuggestions(outcome, draft.corrections, again)]
+        : [drawAlerts(outcome, agreement, draft.corrections, again), drawReport(outcome)],
       draft.layout && h("h3", "label", "The column read for each field"),
-      correctable && mappingControls(draft.layout, draft.corrections, () => this.#preview(draft)),
+      correctable && mappingControls(draft.layout, draft.corrections, again),
       failure,
       h("div", "actions", !failed && confirm, cancel),
     );
@@ -97,35 +121,31 @@ export class Importer {
     }
   }
 
-  /** @param {Draft} draft */
-  async #commit(draft) {
-    const report = await upload(draft);
-    const said = `Imported ${draft.file.name}: ${changesOf(report)}.`;
-    sessionStorage.setItem(LATEST, JSON.stringify({ id: report.id, said }));
-    this.#showLatest();
-    this.#settled(said);
+  /**
+   * @param {Draft} draft
+   * @param {string} check
+   */
+  async #commit(draft, check) {
+    try {
+      const report = await upload(draft, { confirm: check, askModel: "false" });
+      const isSame = report.added + report.changed + report.archived === 0;
+      this.#settled(isSame ? "The stock already is as the file says." : "The file was imported.");
+    } catch (error) {
+      if (!(error instanceof Problem && error.status === 409)) throw error;
+      await this.#preview(draft, MOVED);
+    }
   }
 
-  #showLatest() {
+  #clear() {
     this.#dryRun.abort();
     this.#stage.ariaBusy = null;
-    const latest = JSON.parse(sessionStorage.getItem(LATEST) ?? "null");
-    if (!latest) return fill(this.#stage);
-    const failure = h("div");
-    const undo = action("Undo", failure, () => this.#undo(latest.id), { icon: "replay" });
-    fill(this.#stage, notice("good", h("div", "heading", h("p", {}, latest.said), undo)), failure);
-  }
-
-  /** @param {string} id */
-  async #undo(id) {
-    await request(`${IMPORTS}/${encodeURIComponent(id)}`, { method: "DELETE" });
-    sessionStorage.removeItem(LATEST);
-    fill(this.#stage, notice("plain", "The import was undone."));
-    this.#settled("The import was undone.");
+    fill(this.#stage);
   }
 
   /** @param {string} said */
   #settled(said) {
+    this.#clear();
+    fill(this.#stage, notice("good", said));
     announce(said);
     this.#stage.focus();
     this.#stockChanged();
@@ -133,14 +153,56 @@ export class Importer {
 }
 
 /**
+ * @param {ImportReport} report
+ * @param {HTMLElement} agreement
+ * @param {Corrections} corrections
+ * @param {() => void} changed
+ */
+function drawAlerts({ alerts }, agreement, corrections, changed) {
+  const parts = alerts.map(({ message, renameLocation }) => [
+    h("p", {}, message),
+    renameLocation &&
+      button("It is the same place, renamed", () => {
+        corrections.renames.push(renameLocation);
+        changed();
+      }),
+  ]);
+  const tick = h("label", "agreement", agreement, "I have read this, and want to import all the same");
+  return alerts.length > 0 && notice("bad", h("div", "stack", parts, tick));
+}
+
+/**
+ * @param {Error} refusal
+ * @param {Corrections} corrections
+ * @param {() => void} changed
+ */
+function drawSuggestions(refusal, corrections, changed) {
+  const body = refusal instanceof Problem ? refusal.body : {};
+  /** @type {Suggestion[]} */
+  const suggestions = body.suggestions ?? [];
+  const lines = suggestions.map(({ field, column, reason, runId }) => {
+    const source = runId && [h("a", { href: `#/runs/${encodeURIComponent(runId)}` }, "The model says"), ": "];
+    return h("p", {}, h("strong", {}, `${words(field)} from "${column}". `), source, reason);
+  });
+  const accept = button("Use these columns", () => {
+    corrections.accept(suggestions);
+    if (body.sheet) corrections.options.set("sheet", body.sheet);
+    changed();
+  });
+  return lines.length > 0 && notice("plain", lines, accept);
+}
+
+/**
  * @param {Draft} draft
- * @param {AbortSignal} [dryRun] makes it a dry run, which may be abandoned
+ * @param {Record<string, string>} options
+ * @param {AbortSignal} [signal]
  * @returns {Promise<ImportReport>}
  */
-function upload({ file, corrections }, dryRun) {
+function upload({ file, corrections }, options, signal) {
   const query = corrections.query();
-  if (dryRun) query.set("dryRun", "true");
+  const savedAt = new Date(file.lastModified).toISOString();
+  for (const [name, value] of Object.entries({ ...options, savedAt })) query.set(name, value);
   const body = new FormData();
   body.set("file", file);
-  return json(`${IMPORTS}?${query}`, { method: "POST", body, signal: dryRun });
+  return json(`${IMPORTS}?${query}`, { method: "POST", body, signal });
 }

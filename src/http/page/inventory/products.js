@@ -22,6 +22,18 @@ const COLUMNS = [
   { key: "places", label: "Locations" },
 ];
 
+/** With a row for each location, the file imports again as the stock that it came from. */
+const FILE_COLUMNS = [
+  ...COLUMNS.filter(({ key }) => key !== "places"),
+  { key: "location", label: "Location" },
+  { key: "unit", label: "Unit" },
+  { key: "bin", label: "Bin" },
+  { key: "committed", label: "Committed" },
+  { key: "incoming", label: "Incoming" },
+  { key: "barcode", label: "Barcode" },
+  { key: "sourceId", label: "Source id" },
+];
+
 export function productBrowser() {
   let filters = new URLSearchParams();
   let offset = 0;
@@ -114,11 +126,19 @@ function show(item) {
  * @param {URLSearchParams} filters
  */
 async function download(filters) {
-  const rows = [];
+  /** @type {Item[]} */
+  const all = [];
   for (;;) {
-    const { items, total } = await fetchPage(filters, rows.length, DOWNLOAD_PAGE_SIZE);
-    rows.push(...items.map(rowOf));
-    if (items.length === 0 || rows.length >= total) break;
+    const { items, total } = await fetchPage(filters, all.length, DOWNLOAD_PAGE_SIZE);
+    all.push(...items);
+    if (items.length === 0 || all.length >= total) break;
   }
-  saveCsv("products", [...COLUMNS, { key: "unit", label: "Unit" }], rows);
+  saveCsv("products", FILE_COLUMNS, all.flatMap(fileRows));
+}
+
+/** @param {Item} item */
+function fileRows(item) {
+  const codes = { barcode: item.barcodes.join("; "), sourceId: item.sourceId ?? null };
+  const shared = { ...rowOf(item), name: item.name === item.sku ? null : item.name, ...codes };
+  return item.locations.map((place) => ({ ...shared, ...place }));
 }

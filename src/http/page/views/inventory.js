@@ -29,6 +29,7 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 
 function refresh() {
   loadTotals();
+  importer.refresh();
   products.refresh();
 }
 

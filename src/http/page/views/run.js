@@ -42,6 +42,7 @@ function drawRun(run) {
     fill(probed, drawProbe(await post(`api/runs/${encodeURIComponent(run.id)}/probe`, {})));
     announce("The probe has finished.");
   };
+  const isQuestion = run.source === "query";
   const hasReason = run.decisions.some((decision) => decision.outcome !== "rejected");
   const thread = `#/runs?${new URLSearchParams({ threadId: run.threadId })}`;
   const about = h(
@@ -55,13 +56,15 @@ function drawRun(run) {
   const actions = h(
     "div",
     "actions",
-    action("Replay", replayed, replay, { icon: "replay" }),
-    hasReason && action("Test the reason", probed, probe),
+    isQuestion && action("Replay", replayed, replay, { icon: "replay" }),
+    isQuestion && hasReason && action("Test the reason", probed, probe),
     copyLink(),
   );
+  const title = isQuestion ? run.query : "Which columns does this file have?";
   const happened = run.turns.length + run.decisions.length > 0;
   return [
-    h("div", "heading", h("div", {}, h("h1", {}, run.query), about), actions),
+    h("div", "heading", h("div", {}, h("h1", {}, title), about), actions),
+    !isQuestion && listing(run.query),
     replayed,
     probed,
     answerPanel(run),

@@ -1,49 +1,73 @@
 //! Checks on a zipped workbook, made before any of it is held in memory.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::workbook::MAX_LOADED_CELLS;
+use super::Format;
+use super::cells::MAX_LOADED_CELLS;
 use crate::import::{ImportError, MAX_BYTES};
 
-pub enum Packed {
-    Xlsx,
-    Xlsb,
-    Ods,
+pub type Archive = ZipArchive<BufReader<File>>;
+
+pub fn open(path: &Path) -> Result<Archive, ImportError> {
+    ZipArchive::new(BufReader::new(File::open(path)?)).map_err(ImportError::damaged)
 }
 
-pub fn inspect(path: &Path) -> Result<Packed, ImportError> {
-    let file = BufReader::new(File::open(path)?);
-    let mut archive = ZipArchive::new(file).map_err(ImportError::damaged)?;
+/// Notes whether some text has an outline or merged cells, which spares most sheets a second reading.
+#[derive(Default)]
+struct Marks {
+    found: bool,
+    /// The end of the last piece, since a word may straddle two.
+    tail: Vec<u8>,
+}
+
+impl Write for Marks {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.tail.extend(bytes);
+        let has = |word: &str| memchr::memmem::find(&self.tail, word.as_bytes()).is_some();
+        self.found |=
+            has("mergeCell ") || ('1'..='7').any(|level| has(&format!("outlineLevel=\"{level}")));
+        self.tail.drain(..self.tail.len().saturating_sub(16));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The format, and whether any sheet has an outline or merged cells.
+pub fn inspect(path: &Path) -> Result<(Format, bool), ImportError> {
+    let (mut archive, mut marks) = (open(path)?, Marks::default());
     let mut left = MAX_BYTES;
     let mut packed = None;
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(ImportError::damaged)?;
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
         if name.ends_with("workbook.xml") {
-            packed = Some(Packed::Xlsx);
+            packed = Some(Format::Xlsx);
         } else if name.ends_with("workbook.bin") {
-            packed = Some(Packed::Xlsb);
+            packed = Some(Format::Xlsb);
         } else if name == "content.xml" {
-            packed = Some(Packed::Ods);
+            packed = Some(Format::Ods);
         }
         if part.size() > left {
             return Err(ImportError::TooLarge);
         }
         // The stated size may be false. Unpacking also verifies the checksum.
-        let size = io::copy(&mut (&mut part).take(left + 1), &mut io::sink());
+        let size = io::copy(&mut (&mut part).take(left + 1), &mut marks);
         left =
             left.checked_sub(size.map_err(ImportError::damaged)?).ok_or(ImportError::TooLarge)?;
     }
-    if let Some(Packed::Ods) = packed {
+    if let Some(Format::Ods) = packed {
         let content = archive.by_name("content.xml").map_err(ImportError::damaged)?;
         check_extent(BufReader::new(content))?;
     }
-    packed.ok_or_else(|| {
+    packed.map(|format| (format, marks.found)).ok_or_else(|| {
         let remedy = "Unpack it, or export the sheet as CSV or .xlsx, and import that file.";
         ImportError::Content(format!("The file is a zip archive, not a workbook. {remedy}"))
     })

@@ -1,17 +1,18 @@
 //! Deliveries, sales, counts and transfers.
 
+mod apply;
+
 use chrono::{DateTime, Utc};
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
 
-use super::figures::sum;
-use super::item::{Item, LARGEST_FIGURE, LONGEST_LABEL, Level, MOST_LOCATIONS};
-use super::list::which_location;
+use super::item::{LARGEST_FIGURE, LONGEST_LABEL};
 use super::store::items::{self, Stored};
-use super::store::ledger::{Cause, Change};
-use super::store::{WriteLock, imports, now, receipts, totals};
-use super::tally::Group;
+use super::store::ledger::Cause;
+use super::store::{WriteLock, imports, now_ms, receipts, totals};
+use super::tally::{Dimension, Group};
 use super::view::Product;
 use super::{Inventory, InventoryError, Result, keys, search};
 use crate::text::shorten;
@@ -74,13 +75,13 @@ impl Inventory {
         }
         let Stored { position, item: before } = find(&mut lock, &movement.product).await?;
         for location in [&mut movement.location, &mut movement.to_location].into_iter().flatten() {
-            let group = Group::at(Some(&keys::label(Some(location))));
-            let known = totals::read(&mut lock.tx, lock.generation, &group).await?;
-            *location = known.and_then(|tally| tally.name).unwrap_or_else(|| location.clone());
+            if let Some(known) = known_spelling(&mut lock.tx, lock.generation, location).await? {
+                *location = known;
+            }
         }
-        let (generation, revision, at) = (lock.generation, lock.revision, now());
-        let mut after = Item { moved_at: Some(at), ..before.clone() };
-        let changes = movement.apply(&mut after)?;
+        let (generation, revision, at_ms) = (lock.generation, lock.revision, now_ms());
+        let (mut after, at) = (before.clone(), at_ms / 1000);
+        let changes = movement.apply(&mut after, at_ms)?;
         items::replace(&self.database, &mut lock.tx, (generation, position), &before, &after)
             .await?;
         let note = movement.note.as_deref().unwrap_or_default();
@@ -92,7 +93,7 @@ impl Inventory {
             at: DateTime::from_timestamp(at, 0).unwrap_or_default(),
             kind: movement.kind,
             quantity: movement.quantity,
-            location: changes.first().and_then(|change| change.location.clone()),
+            location: movement.location.or_else(|| changes.first()?.location.clone()),
             to_location: movement.to_location,
             note: movement.note,
             product: Product::new(&after, None, self.settings),
@@ -103,6 +104,25 @@ impl Inventory {
         lock.commit().await?;
         Ok(receipt)
     }
+}
+
+/// The location as the stock spells it, also where it was typed without its accents.
+async fn known_spelling(
+    db: &mut AnyConnection,
+    generation: i64,
+    typed: &str,
+) -> Result<Option<String>> {
+    let place = keys::label(Some(typed));
+    if let Some(tally) = totals::read(db, generation, &Group::at(Some(&place))).await? {
+        return Ok(tally.name);
+    }
+    let all = totals::breakdown(db, generation, Dimension::Location, None).await?;
+    let mut names: Vec<_> = all.into_iter().filter_map(|tally| tally.name).collect();
+    names.retain(|name| keys::lacks_accents(&place, &keys::label(Some(name))));
+    if names.len() > 1 {
+        return invalid(super::list::which_location(typed, &names));
+    }
+    Ok(names.pop())
 }
 
 async fn find(lock: &mut WriteLock, product: &str) -> Result<Stored> {
@@ -170,83 +190,4 @@ impl Movement {
         let note = tidy(self.note, "note", LONGEST_NOTE)?;
         Ok(Self { product, kind, quantity, location, to_location, note })
     }
-
-    fn apply(&self, item: &mut Item) -> Result<Vec<Change>> {
-        let index = self.source_level(item)?;
-        let level = &mut item.levels[index];
-        let by = match (self.kind, level.on_hand) {
-            (MovementKind::Count, held) => self.quantity.saturating_sub(held.unwrap_or_default()),
-            (_, None) => return Err(untracked()),
-            (MovementKind::Delivery, _) => {
-                // Otherwise the goods would count twice when working out what to order.
-                let rest = |due: Decimal| due.saturating_sub(self.quantity).max(Decimal::ZERO);
-                level.incoming = level.incoming.map(rest);
-                self.quantity
-            }
-            (MovementKind::Sale | MovementKind::Transfer, _) => -self.quantity,
-        };
-        let mut changes = vec![shift(item, index, by)];
-        if let Some(destination) = &self.to_location {
-            let to = level_at(item, destination)?;
-            if to == index {
-                return invalid("A transfer needs two different locations.");
-            }
-            if item.levels[to].on_hand.is_none() {
-                return Err(untracked());
-            }
-            changes.push(shift(item, to, self.quantity));
-        }
-        Ok(changes)
-    }
-
-    /// Stock can arrive or be counted at a new location, but can only leave a known one.
-    fn source_level(&self, item: &mut Item) -> Result<usize> {
-        let place = keys::label(self.location.as_deref());
-        if let Some(index) = item.levels.iter().position(|level| level.place() == place) {
-            return Ok(index);
-        }
-        let names: Vec<_> = item.levels.iter().filter_map(|level| level.location.clone()).collect();
-        match (&self.location, self.kind) {
-            (None, _) if item.levels.len() == 1 => Ok(0),
-            (None, _) => invalid(format!(
-                "The product is at several locations. Give `location`, one of: {}.",
-                shorten(&names.join(", "), 500)
-            )),
-            (Some(location), MovementKind::Delivery | MovementKind::Count) => {
-                level_at(item, location)
-            }
-            (Some(location), _) => invalid(which_location(location, &names)),
-        }
-    }
-}
-
-fn untracked() -> InventoryError {
-    InventoryError::Conflict(
-        "The product's stock is not tracked there, so there is no figure to change. \
-         Record a count first."
-            .into(),
-    )
-}
-
-/// The index of the item's level at a location, which starts at zero if it is new.
-fn level_at(item: &mut Item, location: &str) -> Result<usize> {
-    let place = keys::label(Some(location));
-    if let Some(index) = item.levels.iter().position(|level| level.place() == place) {
-        return Ok(index);
-    }
-    if item.levels.len() >= MOST_LOCATIONS {
-        return invalid(format!("The product is at {MOST_LOCATIONS} locations already. Use one."));
-    }
-    let (location, zero) = (Some(location.to_owned()), Some(Decimal::ZERO));
-    item.levels.push(Level { location, on_hand: zero, available: zero, ..Level::default() });
-    Ok(item.levels.len() - 1)
-}
-
-fn shift(item: &mut Item, index: usize, by: Decimal) -> Change {
-    let level = &mut item.levels[index];
-    level.on_hand = sum(level.on_hand, Some(by));
-    level.available = sum(level.available, Some(by));
-    level.change = level.change.saturating_add(by);
-    item.change = item.change.saturating_add(by);
-    Change { location: level.location.clone(), by }
 }
