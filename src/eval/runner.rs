@@ -12,6 +12,7 @@ use super::suite::{Case, Catalogue, Suite};
 use crate::app::{AnyError, App, Question};
 use crate::config::Config;
 use crate::db::{Database, DbError};
+use crate::import::{ImportOptions, file_name};
 use crate::runs::{FailureKind, Run, new_id};
 
 pub(super) const BUILT_IN_CATALOGUE: &str = include_str!("../../config/eval/catalogue.csv");
@@ -113,11 +114,11 @@ async fn load_stock(app: &App, suite: &Suite, folder: &Path) -> Result<(), AnyEr
         Catalogue::HeldOut => Some(written(HELD_OUT_CATALOGUE)?),
     };
     if let Some(file) = &file {
-        // After a second import, "what changed" is the movements and not the whole catalogue.
-        for _ in 0..if suite.movements.is_empty() { 1 } else { 2 } {
-            let imported = app.importer.import_path(file).await;
-            imported.map_err(|error| format!("In the catalogue {}: {error}", file.display()))?;
-        }
+        // With movements, "what changed" is those and not the whole catalogue.
+        let options =
+            ImportOptions { is_baseline: !suite.movements.is_empty(), ..Default::default() };
+        let imported = app.importer.import(file, &file_name(file), options, |_, _| {}).await;
+        imported.map_err(|error| format!("In the catalogue {}: {error}", file.display()))?;
     }
     for movement in &suite.movements {
         let recorded = app.inventory.record(movement.clone(), None).await;

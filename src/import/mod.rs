@@ -44,11 +44,6 @@ impl Importer {
         Ok(Self { inventory, vocabulary: Arc::new(Vocabulary::new(extra)?) })
     }
 
-    /// Imports a file, guessing everything.
-    pub async fn import_path(&self, path: &Path) -> Result<ImportReport, ImportError> {
-        self.import(path, &file_name(path), ImportOptions::default(), |_, _| {}).await
-    }
-
     /// `name` is what the file is called in the stock's history. `progress` hears how many rows
     /// are done, out of how many.
     pub async fn import(
@@ -59,8 +54,17 @@ impl Importer {
         progress: impl Fn(u64, u64),
     ) -> Result<ImportReport, ImportError> {
         let name = values::clean(name).into_owned();
-        let ImportOptions { kind, renames, saved_at, consent, again, .. } = options.clone();
-        let request = LoadRequest { source: name.clone(), kind, renames, saved_at, consent, again };
+        let ImportOptions { kind, renames, saved_at, consent, again, is_baseline, .. } =
+            options.clone();
+        let request = LoadRequest {
+            source: name.clone(),
+            kind,
+            renames,
+            saved_at,
+            consent,
+            again,
+            is_baseline,
+        };
         let mut staging = self.inventory.stage(request).await?;
         let confirmed = self.inventory.confirmed_mappings().await?;
         let (sender, mut batches) = mpsc::channel(BATCHES_IN_FLIGHT);

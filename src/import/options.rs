@@ -22,6 +22,7 @@ pub struct ImportOptions {
     pub saved_at: Option<DateTime<Utc>>,
     pub consent: Consent,
     pub again: bool,
+    pub is_baseline: bool,
     pub sheet: Option<String>,
     pub decimal: Option<DecimalMark>,
     pub date_order: Option<DateOrder>,

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertUsable, chooseFile, downloaded, lists, openPage, press, shows, visit } from "./support/page.js";
+import {
+  assertUsable,
+  chooseFile,
+  downloaded,
+  lists,
+  openPage,
+  press,
+  shows,
+  visit,
+} from "./support/page.js";
 import { WORKSHOP } from "./support/stock.js";
 
 const names = (page) => page.locator(".catalogue .link");
@@ -130,7 +139,8 @@ test("a renamed location is said to be one by a button", async (t) => {
 
 test("the downloaded products import again with no change", async (t) => {
   const { page, api } = await openPage(t);
-  const twins = "ID,Token,Name,Location,Qty,Committed,On order,Bin\n1,k1,Cap,Van,5,2,9,B1\n2,k2,Cap,Van,,,,\n";
+  const twins =
+    "ID,Token,Name,Location,Qty,Committed,On order,Bin\n1,k1,Cap,Van,5,2,9,B1\n2,k2,Cap,Van,,,,\n";
   for (const file of [WORKSHOP, twins]) await api("/api/inventory/imports", file);
   await visit(page, "Inventory");
   const report = await api("/api/inventory/imports", await downloaded(page, "Download CSV"));

@@ -163,6 +163,7 @@ impl ImportArgs {
             saved_at: path.metadata().and_then(|file| file.modified()).ok().map(Into::into),
             consent: self.confirm.clone().map_or(unchecked, Consent::Checked),
             again: self.again,
+            is_baseline: false,
             sheet: self.sheet.clone(),
             decimal: self.decimal,
             date_order: self.date_order,

@@ -34,6 +34,9 @@ export type Place = {
   bin: string | null;
   onHand: string | null;
   available: string | null;
+  committed?: string | null;
+  incoming?: string | null;
+  reorderPoint?: string | null;
 };
 
 export interface Column {

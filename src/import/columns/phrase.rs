@@ -12,7 +12,7 @@ const BUILT_IN: &str = include_str!("../../../config/header-words.toml");
 const LONGEST_HEADER: usize = 80;
 const LONGEST_WORD: usize = 16;
 const LONGEST_ENDING: usize = 4;
-/// A shorter word must stand alone, so that "bin" is not found in "cabinet".
+/// A shorter word must start its compound, so that "art" is not found in "start".
 const SHORTEST_IN_A_COMPOUND: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -168,7 +168,8 @@ impl HeaderWords {
                         .then_some((stop, Some(cue)))
                         .filter(|_| takes_ending),
                 );
-                options.extend(is_long.then_some((end, Some(cue))));
+                let can_lead = is_long || breaks[start] && end - start > 2;
+                options.extend(can_lead.then_some((end, Some(cue))));
             }
             let reading = |(end, cue): (usize, Option<Cue>)| {
                 let (unknown, rest) = best[end].as_ref()?;

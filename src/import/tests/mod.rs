@@ -18,6 +18,12 @@ use super::*;
 use crate::db::ScratchDatabase;
 use crate::inventory::{LoadOutcome, StockRow, StockSettings, Summary};
 
+impl Importer {
+    pub async fn import_path(&self, path: &Path) -> Result<ImportReport, ImportError> {
+        self.import(path, &file_name(path), ImportOptions::default(), |_, _| {}).await
+    }
+}
+
 /// An inventory in a new database.
 struct Shop {
     importer: Importer,

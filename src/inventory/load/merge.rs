@@ -60,7 +60,7 @@ pub fn merge(old: &Item, listed: Option<Listed>, scope: &Scope, now_ms: i64) -> 
     };
     let changes = ledger_changes(old, &item);
     if is_stock_file {
-        note_changes(&mut item, &changes);
+        note_changes(&mut item, if scope.request.is_baseline { &[] } else { &changes });
     }
     let stock =
         |it: Option<&Level>| it.map(|it| [it.on_hand, it.available, it.committed, it.incoming]);

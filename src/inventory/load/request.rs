@@ -86,6 +86,8 @@ pub struct LoadRequest {
     pub consent: Consent,
     /// Books a delivery in although one with the same rows has been.
     pub again: bool,
+    /// Its figures are where the stock starts from, so none of them is listed as changed.
+    pub is_baseline: bool,
 }
 
 impl LoadRequest {

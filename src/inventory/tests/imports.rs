@@ -41,7 +41,7 @@ async fn a_shared_sku_and_added_lots_are_reported_with_their_lines() {
     assert!(lots.starts_with(r#"Line 5 lists "Pin" (first on line 4)"#));
     assert_eq!(shop.product("Y").await.on_hand, Some(dec("3")));
     let many = shop.import(&table("sku,name,qty", 300, |n| format!("X,Hat {n},1"))).await;
-    assert_eq!((many.totals.products, many.warnings.len()), (300, 21));
+    assert_eq!((many.totals.products, many.warnings.len() - many.alerts.len()), (300, 21));
 }
 
 #[tokio::test]

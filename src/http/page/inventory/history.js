@@ -17,7 +17,10 @@ export function importHistory(undone) {
     const items = (await json(IMPORTS)).items;
     const latest = items.find((item) => !item.undone);
     const all = bullets(items.map((item) => `${describe(item)}${item.undone ? " Undone." : ""}`));
-    return [latest && drawLatest(latest, undone), items.length > 0 && disclosure("All imports", all)];
+    return [
+      latest && drawLatest(latest, undone),
+      items.length > 0 && disclosure("All imports", all),
+    ];
   });
   return { element, refresh };
 }
@@ -40,5 +43,6 @@ function drawLatest(item, undone) {
   };
   const limit = item.canUndo ? "" : ` It cannot be undone, because ${item.obstacle}.`;
   const control = item.canUndo && action("Undo", failure, undo, { icon: "replay" });
-  return [notice("plain", h("div", "heading", h("p", {}, describe(item), limit), control)), failure];
+  const said = h("div", "heading", h("p", {}, describe(item), limit), control);
+  return h("div", "stack", notice("plain", said), failure);
 }

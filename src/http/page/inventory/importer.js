@@ -105,7 +105,7 @@ export class Importer {
       correctable && kindControl(draft.corrections, again),
       failed
         ? [notice("bad", outcome.message), drawSuggestions(outcome, draft.corrections, again)]
-        : [drawAlerts(outcome, agreement, draft.corrections, again), drawReport(outcome)],
+        : [drawAlerts(outcome, agreement, draft.corrections, again), ...drawReport(outcome)],
       draft.layout && h("h3", "label", "The column read for each field"),
       correctable && mappingControls(draft.layout, draft.corrections, again),
       failure,
@@ -159,7 +159,7 @@ export class Importer {
  * @param {() => void} changed
  */
 function drawAlerts({ alerts }, agreement, corrections, changed) {
-  const parts = alerts.map(({ message, renameLocation }) => [
+  const parts = alerts.flatMap(({ message, renameLocation }) => [
     h("p", {}, message),
     renameLocation &&
       button("It is the same place, renamed", () => {
@@ -167,7 +167,12 @@ function drawAlerts({ alerts }, agreement, corrections, changed) {
         changed();
       }),
   ]);
-  const tick = h("label", "agreement", agreement, "I have read this, and want to import all the same");
+  const tick = h(
+    "label",
+    "agreement",
+    agreement,
+    "I have read this, and want to import all the same",
+  );
   return alerts.length > 0 && notice("bad", h("div", "stack", parts, tick));
 }
 
@@ -181,7 +186,10 @@ function drawSuggestions(refusal, corrections, changed) {
   /** @type {Suggestion[]} */
   const suggestions = body.suggestions ?? [];
   const lines = suggestions.map(({ field, column, reason, runId }) => {
-    const source = runId && [h("a", { href: `#/runs/${encodeURIComponent(runId)}` }, "The model says"), ": "];
+    const source = runId && [
+      h("a", { href: `#/runs/${encodeURIComponent(runId)}` }, "The model says"),
+      ": ",
+    ];
     return h("p", {}, h("strong", {}, `${words(field)} from "${column}". `), source, reason);
   });
   const accept = button("Use these columns", () => {

@@ -21,7 +21,10 @@ export class Corrections {
   accept(entries) {
     for (const { field } of entries) {
       const own = entries.filter((entry) => entry.field === field);
-      this.columns.set(field, own.map((entry) => entry.column));
+      this.columns.set(
+        field,
+        own.map((entry) => entry.column),
+      );
     }
   }
 

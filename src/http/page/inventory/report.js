@@ -9,7 +9,9 @@ import { summaryFigures } from "./summary.js";
 /** @param {{ added: number | null, changed: number | null, unchanged?: number, archived: number }} counted */
 export function changesOf({ added, changed, unchanged, archived }) {
   const counts = Object.entries({ added, changed, unchanged, archived }).filter(([, n]) => n);
-  return counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "no change recorded";
+  return (
+    counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "no change recorded"
+  );
 }
 
 /** @param {ImportReport} report */
@@ -28,7 +30,7 @@ export function drawReport(report) {
     reconciliation?.matches &&
       notice("good", `The rows add up to the file's own total, ${number(reconciliation.stated)}.`),
     warnings.length > 0 && notice("warn", warnings.length > 1 ? bullets(warnings) : warnings[0]),
-    report.changes.map(drawChange),
+    ...report.changes.map(drawChange),
     sample(`${plural(skippedTotal, "row")} skipped`, skips, skippedTotal),
     sample(`${plural(archived, "product")} not in the file, to be archived`, gone, archived),
     sample("Why these columns were read", reasons, reasons.length),

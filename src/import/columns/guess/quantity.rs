@@ -222,6 +222,13 @@ impl Guesser<'_> {
         {
             return;
         }
+        if self
+            .keys
+            .get(column)
+            .is_some_and(|key| self.vocabulary.quantity_names(self.kind).contains(key))
+        {
+            return;
+        }
         let names = self.vocabulary.names.get(&Field::OnHand).map_or(&[][..], Vec::as_slice);
         let ignored = (0..self.keys.len()).filter(|&at| {
             let name = key(&self.header.names[at]);
