@@ -84,7 +84,7 @@ async fn a_dump_or_another_product_scores_nothing() {
 #[test]
 fn a_quarter_of_the_held_out_questions_have_no_plain_answer() {
     let [dev, test] = SPLITS.map(cases);
-    let declined = test.iter().filter(|case| case.tools == [DECLINE]).count();
+    let declined = test.iter().filter(|case| case.tools.iter().any(|it| it == DECLINE)).count();
     let ambiguous = test.iter().filter(|case| case.doubt).count();
     assert_eq!([dev.len(), test.len(), declined, ambiguous], [96, 44, 8, 3]);
 }

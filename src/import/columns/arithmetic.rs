@@ -50,6 +50,35 @@ impl<'c> Figures<'c> {
             .collect()
     }
 
+    /// A column that is the sum of three or more neighbours, with the first and last of those.
+    pub fn total(&self) -> Option<(usize, [usize; 2])> {
+        let figure = |at: usize, row: usize| self.contents[at].figures[row].unwrap_or_default();
+        self.columns.iter().find_map(|&total| {
+            let others: Vec<_> = self.columns.iter().copied().filter(|at| *at != total).collect();
+            let rows =
+                || (0..self.contents[total].figures.len()).filter(|row| figure(total, *row) != 0.0);
+            let mut runs = (3..=others.len()).rev().flat_map(|length| others.windows(length));
+            let parts = runs.find(|parts| {
+                let sum = |row: usize| parts.iter().map(|at| figure(*at, row)).sum::<f64>();
+                let is_split =
+                    |row: &usize| parts.iter().all(|at| figure(*at, *row) != figure(total, *row));
+                holds(rows().map(|row| (sum(row) - figure(total, row)).abs() < 0.011))
+                    && rows().filter(is_split).count() > 1
+            })?;
+            Some((total, [parts[0], parts[parts.len() - 1]]))
+        })
+    }
+
+    /// Two columns, of which the first less the second is `rest`.
+    pub fn difference(&self, rest: usize) -> Option<[usize; 2]> {
+        let mut pairs = self.pairs().into_iter().flat_map(|(a, b)| [[a, b], [b, a]]);
+        pairs.find(|&[a, b]| {
+            let rows = || self.rows([a, b, rest]);
+            holds(rows().map(|[a, b, rest]| (a - b - rest).abs() < 0.011))
+                && rows().filter(|[a, b, rest]| *b > 0.0 && *a != 0.0 && *rest != 0.0).count() > 1
+        })
+    }
+
     pub fn products(&self) -> Vec<Product> {
         let pairs = self.pairs().into_iter();
         let all = pairs.flat_map(|(a, b)| self.columns.iter().map(move |&product| [a, b, product]));

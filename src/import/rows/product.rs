@@ -60,6 +60,10 @@ impl Converter<'_> {
             split_category(&mut row);
         }
         split_reference(&mut row, cells.columns.has(Field::Sku));
+        if row.name.is_none() && !variant.is_empty() {
+            // Otherwise every size and colour of a style would be added into one product.
+            row.name.clone_from(&row.sku);
+        }
         if let Some(name) = &mut row.name {
             add_variant(name, &variant, layout);
         } else if row.sku.is_none() {

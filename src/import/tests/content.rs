@@ -186,3 +186,28 @@ fn dates_with_points_follow_the_option_or_their_column() {
     let options = ImportOptions { date_order: Some(DateOrder::MonthFirst), ..Default::default() };
     assert_eq!(first(read_with(content, &options).unwrap()), "2025-01-02");
 }
+
+#[test]
+fn the_sum_of_several_places_is_suggested_rather_than_one_of_them() {
+    let rows = "Kettle,1,2,0,3\nToaster,0,4,1,5\nIron,2,2,2,6\nFan,0,0,7,7\n";
+    for header in
+        ["Name,North,South,Stock online,Sellable", "Name,Ely stock,Hull stock,York stock,UK stock"]
+    {
+        let total = header.rsplit(',').next().unwrap();
+        assert_eq!(suggested(&format!("{header}\n{rows}")), [format!("onHand={total}")]);
+    }
+}
+
+#[test]
+fn what_is_on_hand_is_found_from_what_is_available_and_reserved() {
+    let reading =
+        read("SKU,Name,Book,Promised,Available\nA,Tea,10,4,6\nB,Rice,9,0,9\nC,Salt,8,3,5\n");
+    assert_eq!(reading.stock(), ["A|Tea=10", "B|Rice=9", "C|Salt=8"]);
+    assert_says(&reading.warnings, &["\"Book\" - \"Promised\" = \"Available\""]);
+}
+
+#[test]
+fn the_variants_of_a_code_without_a_name_stay_apart() {
+    let reading = read("SKU,Colour,Size,Qty\nS1,Red,M,2\nS1,Red,L,3\n");
+    assert_eq!(reading.stock(), ["S1|S1 / Red / M=2", "S1|S1 / Red / L=3"]);
+}

@@ -21,7 +21,11 @@ impl Guesser<'_> {
             return;
         }
         if self.mapping.layout.name.is_none() && self.kind != ImportKind::Delivery {
-            self.follow_balance();
+            self.follow_reserved();
+            self.suggest_total();
+            if self.suggestions.is_empty() {
+                self.follow_balance();
+            }
         }
         for step in [Self::read_quantity_words, Self::follow_value, Self::suggest_quantity] {
             if !self.has_quantity() && self.suggestions.is_empty() {
@@ -55,6 +59,47 @@ impl Guesser<'_> {
             self.mapping.warnings.push(format!(
                 "{used} was taken as the quantity. {reason} If it is something else, use --map quantity=COLUMN."
             ));
+        }
+    }
+
+    /// On hand - reserved = available. Without the first two, what is reserved would be missing from the stock.
+    fn follow_reserved(&mut self) {
+        let columns = &self.mapping.columns;
+        let Some(available) = columns.get(Field::Available).filter(|at| *at < self.contents.len())
+        else {
+            return;
+        };
+        if columns.has(Field::OnHand) || columns.has(Field::Committed) {
+            return;
+        }
+        let Some([on_hand, reserved]) =
+            Figures::among(&self.contents, self.unused()).difference(available)
+        else {
+            return;
+        };
+        if self.phrases[on_hand].may_be_stock() && !self.phrases[reserved].has(Cue::Flow) {
+            let [a, b, rest] = [on_hand, reserved, available].map(|at| self.label(at));
+            let reason = format!("In the first rows, {a} - {b} = {rest}.");
+            self.assume(on_hand, &reason);
+            if !self.fixed.contains(&Field::Committed) {
+                self.assign_because(Field::Committed, reserved, &reason);
+            }
+        }
+    }
+
+    /// A column for each place, and one for their sum: a guess at any one of the places would lose the others.
+    fn suggest_total(&mut self) {
+        let candidates = self.candidates();
+        let is_closing = |at: &usize| self.phrases[*at].has(Cue::Closing);
+        if self.has_quantity() || candidates.iter().any(is_closing) {
+            return;
+        }
+        if let Some((total, parts)) = Figures::among(&self.contents, candidates.into_iter()).total()
+        {
+            let [first, last] = parts.map(|at| self.label(at));
+            let reason =
+                format!("In the first rows, it is the sum of the columns from {first} to {last}.");
+            self.suggest(Field::OnHand, total, &reason);
         }
     }
 
