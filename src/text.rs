@@ -140,12 +140,9 @@ pub fn stem(word: &str) -> String {
 
 /// The words of a text, folded and stemmed. Apostrophes do not split a word.
 pub fn words(text: &str) -> Vec<String> {
-    fold(text)
-        .replace(['\'', '’'], "")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(stem)
-        .collect()
+    let mut folded = fold(text);
+    folded.retain(|c| !matches!(c, '\'' | '’'));
+    folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(stem).collect()
 }
 
 /// Like [`words`], but "500ml" meets "500 ml", and "PRD002" meets "prd-002".

@@ -133,6 +133,11 @@ fn entry<T>(map: &mut LiteMap<String, T>, key: String, new: impl FnOnce() -> T) 
     if map.is_empty() {
         *map = LiteMap::with_capacity(1);
     }
+    // The usual key is the empty one, which sorts first. `memcmp` is slow on empty strings.
+    let is_first = key.is_empty() && map.first().is_some_and(|(first, _)| first.is_empty());
+    if is_first {
+        return map.iter_mut().next().map(|(_, value)| value).expect("it has a first entry");
+    }
     map.entry(key).or_insert_with(new)
 }
 

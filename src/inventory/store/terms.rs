@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
+use std::sync::Arc;
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
@@ -21,6 +22,7 @@ const MOST_COUNTED_WORDS: usize = 15;
 const MOST_REMEMBERED_WORDS: usize = 200_000;
 /// Roughly the memory that the index may take before a segment is written.
 const SEGMENT_BYTES: usize = 8 << 20;
+const MOST_REMEMBERED_GROUPS: usize = 2000;
 const BYTES_PER_WORD: usize = 100;
 /// An attribute with one of these values does not have what its name says.
 const DENIALS: [&str; 8] = ["no", "n", "false", "0", "none", "nein", "non", "нет"];
@@ -81,7 +83,12 @@ fn bucket(key: &str) -> i64 {
 #[derive(Debug, Default)]
 pub struct TermWriter {
     words: HashMap<String, Vec<Hit>>,
-    buckets: BTreeMap<i64, String>,
+    /// The entries of each bucket.
+    buckets: Vec<String>,
+    /// The negative buckets.
+    spellings: BTreeMap<i64, String>,
+    /// The keys of categories and suppliers, which many items share.
+    group_keys: HashMap<String, Arc<[String]>>,
     listed: HashSet<String>,
     bytes: usize,
 }
@@ -97,17 +104,15 @@ impl TermWriter {
             self.write(&term.key(), &[hit]);
         }
         if item.is_archived() {
-            name.iter().for_each(|word| self.gather(Term::FormerWord(word).key(), hit));
+            name.iter().for_each(|word| self.gather(&Term::FormerWord(word).key(), hit));
             return;
         }
-        name.into_iter().for_each(|word| self.gather(word, hit));
+        name.iter().for_each(|word| self.gather(word, hit));
         for group in item.category.iter().chain(&item.supplier) {
-            keys::words(group)
-                .iter()
-                .for_each(|word| self.gather(Term::GroupWord(word).key(), hit));
+            self.keys_of_group(group).iter().for_each(|key| self.gather(key, hit));
         }
         for word in item.attributes.iter().flat_map(|(name, value)| attribute_words(name, value)) {
-            self.gather(Term::AttributeWord(&word).key(), hit);
+            self.gather(&Term::AttributeWord(&word).key(), hit);
         }
     }
 
@@ -115,16 +120,35 @@ impl TermWriter {
         self.bytes >= SEGMENT_BYTES
     }
 
-    fn gather(&mut self, key: String, hit: Hit) {
-        let hits = self.words.entry(key).or_default();
-        if hits.last() != Some(&hit) {
-            self.bytes += if hits.is_empty() { BYTES_PER_WORD } else { size_of::<Hit>() };
-            hits.push(hit);
+    fn keys_of_group(&mut self, group: &str) -> Arc<[String]> {
+        if let Some(known) = self.group_keys.get(group) {
+            return known.clone();
+        }
+        let keys: Arc<[_]> =
+            keys::words(group).iter().map(|it| Term::GroupWord(it).key()).collect();
+        if self.group_keys.len() < MOST_REMEMBERED_GROUPS {
+            self.group_keys.insert(group.to_owned(), keys.clone());
+        }
+        keys
+    }
+
+    fn gather(&mut self, key: &str, hit: Hit) {
+        match self.words.get_mut(key) {
+            Some(hits) if hits.last() == Some(&hit) => {}
+            Some(hits) => {
+                self.bytes += size_of::<Hit>();
+                hits.push(hit);
+            }
+            None => {
+                self.bytes += BYTES_PER_WORD;
+                self.words.insert(key.to_owned(), vec![hit]);
+            }
         }
     }
 
     fn write(&mut self, key: &str, hits: &[Hit]) {
-        let entries = self.buckets.entry(bucket(key)).or_default();
+        self.buckets.resize_with(BUCKETS as usize, String::new);
+        let entries = &mut self.buckets[bucket(key) as usize];
         self.bytes += key.len() + 10;
         entries.push_str(key);
         entries.push('\t');
@@ -138,7 +162,7 @@ impl TermWriter {
 
     fn list_spelling(&mut self, word: &str) {
         if word.chars().all(char::is_alphabetic) && !self.listed.contains(word) {
-            let entries = self.buckets.entry(-(word.chars().count() as i64)).or_default();
+            let entries = self.spellings.entry(-(word.chars().count() as i64)).or_default();
             entries.extend([word, "\n"]);
             if self.listed.len() < MOST_REMEMBERED_WORDS {
                 self.listed.insert(word.to_owned());
@@ -154,7 +178,8 @@ impl TermWriter {
         }
         self.bytes = 0;
         let mut rows = Rows::new(TABLE);
-        for (bucket, entries) in std::mem::take(&mut self.buckets) {
+        let filled = (0..).zip(std::mem::take(&mut self.buckets)).filter(|(_, it)| !it.is_empty());
+        for (bucket, entries) in std::mem::take(&mut self.spellings).into_iter().chain(filled) {
             rows.push([Integer(generation), Integer(bucket), Integer(segment), Text(entries)]);
         }
         rows
