@@ -1,6 +1,6 @@
-//! Units of measure, and how they convert.
+//! Units of measure, how they convert, and how amounts are written.
 
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::text;
 
@@ -82,6 +82,39 @@ pub fn convert(amount: Decimal, from: &str, to: &str) -> Option<Decimal> {
 /// The same amount in each unit that it converts to.
 pub fn equivalents(amount: Decimal, unit: &str) -> Vec<Decimal> {
     UNITS.iter().filter_map(|(spellings, ..)| convert(amount, unit, spellings[0])).collect()
+}
+
+/// One file writes "£" where another writes "GBP".
+pub fn is_same_currency(left: &str, right: &str) -> bool {
+    const SIGNS: [(&str, &str); 6] =
+        [("£", "GBP"), ("€", "EUR"), ("$", "USD"), ("$", "CAD"), ("$", "AUD"), ("¥", "JPY")];
+    left == right || SIGNS.contains(&(left, right)) || SIGNS.contains(&(right, left))
+}
+
+/// An amount as it is rounded, and as it is written with its currency.
+pub fn money(exact: Decimal, decimals: u32, currency: Option<&str>) -> (Decimal, String) {
+    let mut amount =
+        exact.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero).normalize();
+    amount.rescale(amount.scale().max(2));
+    let text = match currency {
+        Some(code) if code.ends_with(char::is_alphabetic) => format!("{code} {}", grouped(amount)),
+        symbol => format!("{}{}", symbol.unwrap_or_default(), grouped(amount)),
+    };
+    (amount, text)
+}
+
+/// With commas between thousands, from five digits up.
+pub fn grouped(number: Decimal) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    let mut end = text.find('.').unwrap_or(text.len());
+    if end - first_digit > 4 {
+        while end > first_digit + 3 {
+            end -= 3;
+            text.insert(end, ',');
+        }
+    }
+    text
 }
 
 #[cfg(test)]

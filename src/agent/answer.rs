@@ -110,6 +110,16 @@ impl Session<'_> {
         }
     }
 
+    /// A model tends to leave out which days its figures are for.
+    pub(super) async fn state_methods(&mut self) {
+        let methods = self.results.iter().filter_map(|(_, output)| output.method.clone());
+        for method in Vec::from_iter(methods) {
+            if !self.run.response.contains(&method) {
+                self.say(self.following(&method)).await;
+            }
+        }
+    }
+
     /// `text` as it follows what has been said so far.
     fn following(&self, text: &str) -> String {
         let space = match self.run.response.chars().last() {

@@ -50,8 +50,10 @@ impl Session<'_> {
             Ending::ModelAnswered | Ending::ToolsAnswer => self.doubt(deliberation),
         });
         let last_words = async {
-            if matches!(ending, Ending::ToolsAnswer) {
-                self.answer_from_results(limit).await;
+            match ending {
+                Ending::ToolsAnswer => self.answer_from_results(limit).await,
+                Ending::ModelAnswered => self.state_methods().await,
+                Ending::NotUnderstood => {}
             }
             if let Some(doubt) = doubt {
                 self.voice(doubt).await;

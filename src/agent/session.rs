@@ -100,8 +100,8 @@ impl<'a> Session<'a> {
             }
             let (mut reply, calls) = self.ask_for(next, deliberation).await?;
             if calls.is_empty() && !self.results.is_empty() {
-                let answered = settings.answers == Answers::Model
-                    && self.finish_draft(reply.take_rest()).await;
+                let answered =
+                    self.model_may_answer() && self.finish_draft(reply.take_rest()).await;
                 return match (reply.out_of_tokens, answered) {
                     (true, _) => Err(out_of_tokens()),
                     (false, true) => Ok(Ending::ModelAnswered),
@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
                     retries += 1;
                     Next::CallAgain
                 }
-                Step::Repeated if repeats > 0 || settings.answers == Answers::Direct => {
+                Step::Repeated if repeats > 0 || !self.model_may_answer() => {
                     return Err(model_limit(Limit::RepeatedCall, "The model repeated its call."));
                 }
                 Step::Repeated => {
@@ -139,7 +139,7 @@ impl<'a> Session<'a> {
                     Next::Answer
                 }
                 Step::WantsMore => Next::Call,
-                Step::Done if settings.answers == Answers::Model => Next::CallOrAnswer,
+                Step::Done if self.model_may_answer() => Next::CallOrAnswer,
                 Step::Done | Step::Declined => return Ok(Ending::ToolsAnswer),
             };
         }
@@ -176,7 +176,7 @@ impl<'a> Session<'a> {
         next: Next,
         deliberation: &Deliberation<'_>,
     ) -> Result<(Reply, Vec<RawCall>), Stop> {
-        let Agent { prompt, settings, .. } = self.agent;
+        let prompt = &self.agent.prompt;
         let (tools, has_results) = (prompt.native_tools.as_slice(), !self.results.is_empty());
         let under_grammar = next == Next::CallAgain || next == Next::Call && tools.is_empty();
         let grammar = under_grammar.then(|| deliberation.grammar(has_results, next == Next::Call));
@@ -186,11 +186,16 @@ impl<'a> Session<'a> {
             None if tools.is_empty() || next == Next::Answer => ReplyForm::Prose,
             None => ReplyForm::Tools(tools),
         };
-        let may_answer = has_results && !under_grammar && settings.answers == Answers::Model;
+        let may_answer = has_results && !under_grammar && self.model_may_answer();
         let reply = self.take_turn(form, may_answer).await?;
         let mut calls = reply.calls(under_grammar);
         calls.iter_mut().for_each(|call| prompt.keys.restore(&mut call.fields));
         Ok((reply, calls))
+    }
+
+    fn model_may_answer(&self) -> bool {
+        self.agent.settings.answers == Answers::Model
+            && self.results.iter().all(|(_, output)| !output.is_verbatim)
     }
 
     pub(super) async fn notify(&mut self, event: Event) {

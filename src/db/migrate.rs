@@ -5,12 +5,13 @@ use sqlx::AssertSqlSafe;
 use super::{Database, DbError, Dialect};
 
 /// A released migration never changes: add another.
-const MIGRATIONS: [&str; 5] = [
+const MIGRATIONS: [&str; 6] = [
     include_str!("migrations/1_runs.sql"),
     include_str!("migrations/2_inventory.sql"),
     include_str!("migrations/3_run_search.sql"),
     include_str!("migrations/4_lessons.sql"),
     include_str!("migrations/5_import_kinds.sql"),
+    include_str!("migrations/6_shop_work.sql"),
 ];
 /// What follows this line of a script is not run on PostgreSQL.
 const SQLITE_ONLY: &str = "-- SQLite only.";
@@ -65,7 +66,8 @@ mod tests {
     async fn a_database_of_format_2_is_upgraded_whole() {
         let scratch = ScratchDatabase::new().await;
         let tables = "stock_archive import_mappings stock_state stock_imports stock_items \
-            stock_terms stock_totals stock_ledger stock_receipts feedback";
+            stock_terms stock_totals stock_ledger stock_receipts feedback stock_reversals \
+            sales_imports sales_days proposals";
         let dropped: String = tables.split(' ').map(|it| format!("DROP TABLE {it};")).collect();
         let inventory = super::in_dialect(super::MIGRATIONS[1], scratch.database.dialect);
         let older = format!(

@@ -18,14 +18,18 @@ pub use error::ImportError;
 pub use options::{ImportOptions, Override, TextEncoding};
 pub use report::ImportReport;
 pub use source::read_workbook_if_asked;
+#[cfg(test)]
+pub use tests::seeded;
 use tokio::sync::mpsc;
-use tokio::task::{JoinError, spawn_blocking};
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 pub use values::{DateOrder, DecimalMark};
 
-use self::columns::{Hints, Vocabulary};
+use self::columns::{Header, Hints, Mapping, Vocabulary};
 use self::rows::{Conversion, Converter, Survey};
 use self::source::Table;
-use crate::inventory::{Consent, Inventory, LoadRequest};
+use crate::inventory::{
+    Consent, ImportKind, Inventory, LoadOutcome, LoadRequest, SalesOutcome, SalesRequest,
+};
 
 pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_ROWS: u64 = 2_000_000;
@@ -38,6 +42,16 @@ pub struct Importer {
     pub inventory: Inventory,
     vocabulary: Arc<Vocabulary>,
 }
+
+/// How a file was understood.
+struct Read {
+    source: report::Source,
+    header: Header,
+    mapping: Mapping,
+    conversion: Conversion,
+}
+
+type Loaded = (Read, LoadOutcome, Option<SalesOutcome>);
 
 impl Importer {
     pub fn new(inventory: Inventory, extra: &ColumnSettings) -> Result<Self, ImportError> {
@@ -54,47 +68,22 @@ impl Importer {
         progress: impl Fn(u64, u64),
     ) -> Result<ImportReport, ImportError> {
         let name = values::clean(name).into_owned();
-        let ImportOptions { kind, renames, saved_at, consent, again, is_baseline, .. } =
-            options.clone();
-        let request = LoadRequest {
-            source: name.clone(),
-            kind,
-            renames,
-            saved_at,
-            consent,
-            again,
-            is_baseline,
+        let (read, mut outcome, sales) = match options.kind {
+            ImportKind::Sales => self.load_sales(path, &name, &options, progress).await?,
+            _ if options.deduct => {
+                return Err(ImportError::Option(
+                    "Only a file of sales can be deducted. Add --kind sales.".into(),
+                ));
+            }
+            _ => self.load_stock(path, &name, &options, progress).await?,
         };
-        let mut staging = self.inventory.stage(request).await?;
-        let confirmed = self.inventory.confirmed_mappings().await?;
-        let (sender, mut batches) = mpsc::channel(BATCHES_IN_FLIGHT);
-        let (path, vocabulary, asked) = (path.to_owned(), self.vocabulary.clone(), options.clone());
-        let reading = spawn_blocking(move || {
-            let hints = Hints { vocabulary: &vocabulary, options: &asked, confirmed: &confirmed };
-            let table = Table::open(&path, hints)?;
-            let survey = Survey::new(&table, &vocabulary.words, &asked)?;
-            let send = |batch, read| sender.blocking_send((batch, read, survey.rows)).is_ok();
-            let conversion = Converter::new(&table, &survey, hints).run(send)?;
-            Ok::<_, ImportError>((table.source, table.header, table.mapping, conversion))
-        });
-        while let Some((batch, read, rows)) = batches.recv().await {
-            staging.add(batch).await?;
-            progress(read, rows);
-        }
-        // Any early return drops the staged rows.
-        let (source, header, mapping, conversion) = reading.await.map_err(crashed)??;
+        let Read { source, header, mapping, conversion } = read;
         let Conversion { notes, reconciliation, alerts, warnings } = conversion;
-        let must_ask = options.consent == Consent::NoAlerts && !alerts.is_empty();
-        let mut outcome = if options.dry_run || must_ask {
-            staging.preview().await?
-        } else {
-            staging.commit().await?
-        };
         outcome.add_first(alerts, warnings);
 
         let is_confirmed = !options.map.is_empty() || options.forget_mapping;
         if let (Some(id), Some(headers), true) =
-            (&outcome.id, header.fingerprint(kind), is_confirmed)
+            (&outcome.id, header.fingerprint(options.kind), is_confirmed)
         {
             let map: Vec<_> = options.map.iter().map(Override::to_string).collect();
             if let Err(error) = self.inventory.confirm_mapping(&headers, id, &map).await {
@@ -115,8 +104,99 @@ impl Importer {
             rows_imported: notes.imported,
             skipped: notes.skipped(),
             skipped_total: notes.skipped_total,
+            sales,
             outcome,
         })
+    }
+
+    async fn load_stock(
+        &self,
+        path: &Path,
+        name: &str,
+        options: &ImportOptions,
+        progress: impl Fn(u64, u64),
+    ) -> Result<Loaded, ImportError> {
+        let ImportOptions { kind, renames, saved_at, consent, again, is_baseline, .. } =
+            options.clone();
+        let source = name.to_owned();
+        let request = LoadRequest {
+            source,
+            kind,
+            renames,
+            saved_at,
+            consent,
+            again,
+            is_baseline,
+            ..LoadRequest::default()
+        };
+        let mut staging = self.inventory.stage(request).await?;
+        let (sender, mut batches) = mpsc::channel(BATCHES_IN_FLIGHT);
+        let reading = self.read(path, options, move |table, survey, hints| {
+            let send = |batch, read| sender.blocking_send((batch, read, survey.rows)).is_ok();
+            Ok(((), Converter::new(table, survey, hints).run(send)?))
+        });
+        let reading = reading.await?;
+        while let Some((batch, read, rows)) = batches.recv().await {
+            staging.add(batch).await?;
+            progress(read, rows);
+        }
+        // Any early return drops the staged rows.
+        let ((), read) = reading.await.map_err(crashed)??;
+        let must_ask = options.consent == Consent::NoAlerts && !read.conversion.alerts.is_empty();
+        let outcome = if options.dry_run || must_ask {
+            staging.preview().await?
+        } else {
+            staging.commit().await?
+        };
+        Ok((read, outcome, None))
+    }
+
+    async fn load_sales(
+        &self,
+        path: &Path,
+        name: &str,
+        options: &ImportOptions,
+        progress: impl Fn(u64, u64),
+    ) -> Result<Loaded, ImportError> {
+        // The lines are held in memory, so files take turns from here.
+        let _turn = self.inventory.turn_to_import().await;
+        let (sender, mut counts) = mpsc::channel(BATCHES_IN_FLIGHT);
+        let reading = self.read(path, options, move |table, survey, hints| {
+            rows::read_sales(table, survey, hints, |read| {
+                sender.blocking_send((read, survey.rows)).is_ok()
+            })
+        });
+        let reading = reading.await?;
+        while let Some((read, rows)) = counts.recv().await {
+            progress(read, rows);
+        }
+        let (file, read) = reading.await.map_err(crashed)??;
+        let ImportOptions { consent, dry_run, deduct, .. } = options.clone();
+        let request = SalesRequest { source: name.to_owned(), consent, dry_run, deduct };
+        let (outcome, sales) = self.inventory.import_sales(file, request).await?;
+        Ok((read, outcome, Some(sales)))
+    }
+
+    /// Starts a thread that opens the file, surveys it and has it converted.
+    async fn read<T: Send + 'static>(
+        &self,
+        path: &Path,
+        options: &ImportOptions,
+        convert: impl FnOnce(&Table, &Survey, Hints) -> Result<(T, Conversion), ImportError>
+        + Send
+        + 'static,
+    ) -> Result<JoinHandle<Result<(T, Read), ImportError>>, ImportError> {
+        let confirmed = self.inventory.confirmed_mappings().await?;
+        let (path, vocabulary, options) =
+            (path.to_owned(), self.vocabulary.clone(), options.clone());
+        Ok(spawn_blocking(move || {
+            let hints = Hints { vocabulary: &vocabulary, options: &options, confirmed: &confirmed };
+            let table = Table::open(&path, hints)?;
+            let survey = Survey::new(&table, &vocabulary.words, &options)?;
+            let (converted, conversion) = convert(&table, &survey, hints)?;
+            let Table { source, header, mapping, .. } = table;
+            Ok((converted, Read { source, header, mapping, conversion }))
+        }))
     }
 }
 

@@ -22,6 +22,8 @@ pub struct ImportOptions {
     pub saved_at: Option<DateTime<Utc>>,
     pub consent: Consent,
     pub again: bool,
+    /// Takes a file's sales off the stock.
+    pub deduct: bool,
     pub is_baseline: bool,
     pub sheet: Option<String>,
     pub decimal: Option<DecimalMark>,

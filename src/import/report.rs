@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::inventory::LoadOutcome;
+use crate::inventory::{LoadOutcome, SalesOutcome};
 
 /// What was read, how it was understood, and what it did to the stock.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -27,6 +27,9 @@ pub struct ImportReport {
     /// The first thousand, unreadable ones before those that are not products.
     pub skipped: Vec<SkippedRow>,
     pub skipped_total: u64,
+    /// Only for a file of sales.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sales: Option<SalesOutcome>,
     /// Its warnings about the file come before those about the stock.
     #[serde(flatten)]
     pub outcome: LoadOutcome,

@@ -1,4 +1,4 @@
-//! The stock rules: what an item's levels add up to, its status, and how much to order.
+//! The stock rules: what an item's levels add up to, and its status.
 
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
@@ -6,10 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::StockSettings;
 use super::item::{Item, Level};
-
-pub const REORDER_FORMULA: &str = "An active product is ordered when available + incoming is at or \
-    below its reorder point. Order = reorder point - available - incoming, raised to its reorder \
-    quantity if it has one, and at least 1.";
 
 /// An average cost can have endless decimals, which a value must not inherit.
 const VALUE_DECIMALS: u32 = 8;
@@ -111,13 +107,6 @@ impl Figures {
 
     pub fn projected(&self) -> Option<Decimal> {
         Some(self.available?.saturating_add(self.incoming.unwrap_or_default()))
-    }
-
-    /// How much to order, by [`REORDER_FORMULA`].
-    pub fn order(&self, item: &Item, settings: StockSettings) -> Option<Decimal> {
-        let gap = self.point(settings).saturating_sub(self.projected()?);
-        let least = item.reorder_quantity.unwrap_or_default().max(Decimal::ONE);
-        (gap >= Decimal::ZERO && !item.discontinued).then(|| gap.max(least).normalize())
     }
 }
 

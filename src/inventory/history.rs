@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
+use super::store::sales::{self, SalesImport};
 use super::store::{WriteLock, imports};
 use super::{ImportKind, Inventory, InventoryError, Result, Summary};
 
@@ -37,14 +38,21 @@ pub struct PastImport {
 impl Inventory {
     pub async fn imports(&self) -> Result<ImportList> {
         let mut tx = self.database.begin_read().await?;
-        Ok(ImportList { items: past_imports(&mut tx, None).await? })
+        let mut items = past_imports(&mut tx, None).await?;
+        items.extend(past_sales(&sales::imports(&mut tx).await?));
+        // Ids sort by when they were made.
+        items.sort_by(|left, right| right.id.cmp(&left.id));
+        items.truncate(MOST_LISTED);
+        Ok(ImportList { items })
     }
 
-    /// Undoes the latest import, and returns the totals as they were before it.
+    /// Undoes the latest import of stock, or that of sales, and returns the totals as they were before it.
     pub async fn undo(&self, id: &str) -> Result<Summary> {
         let id = id.parse::<uuid::Uuid>().unwrap_or_default().to_string();
         let mut lock = WriteLock::take(&self.database).await?;
-        let Some(import) = past_imports(&mut lock.tx, Some(&id)).await?.pop() else {
+        let sales = sales::imports(&mut lock.tx).await?;
+        let of_stock = past_imports(&mut lock.tx, Some(&id)).await?.pop();
+        let Some(import) = of_stock.or_else(|| past_sales(&sales).find(|it| it.id == id)) else {
             let remedy = "There is no import with this id. Use the id in the import's report.";
             return Err(InventoryError::NotFound(remedy.into()));
         };
@@ -53,19 +61,49 @@ impl Inventory {
                 "This import cannot be undone, because {obstacle}. Import the right file instead."
             )));
         }
-        let base = imports::live(&mut lock.tx).await?.base;
-        for undo in [
-            "UPDATE stock_imports SET state = 'undone' WHERE id = $1",
-            "DELETE FROM import_mappings WHERE import = $1",
-        ] {
-            sqlx::query(undo).bind(&id).execute(&mut *lock.tx).await?;
+        match sales.iter().find(|it| it.id == id) {
+            Some(import) => self.undo_sales(&mut lock, import).await?,
+            None => undo_stock(&mut lock, &id).await?,
         }
-        lock.make_live(base).await?;
+        sqlx::query("DELETE FROM import_mappings WHERE import = $1")
+            .bind(&id)
+            .execute(&mut *lock.tx)
+            .await?;
         let import = imports::live(&mut lock.tx).await?;
         let summary = self.summary_of(&mut lock.tx, &import, None).await?;
         lock.commit().await?;
         Ok(summary)
     }
+}
+
+async fn undo_stock(lock: &mut WriteLock, id: &str) -> Result<()> {
+    let base = imports::live(&mut lock.tx).await?.base;
+    let undo = sqlx::query("UPDATE stock_imports SET state = 'undone' WHERE id = $1");
+    undo.bind(id).execute(&mut *lock.tx).await?;
+    lock.make_live(base).await
+}
+
+/// `imports` are newest first.
+fn past_sales(imports: &[SalesImport]) -> impl Iterator<Item = PastImport> {
+    let latest = imports.iter().find(|it| !it.is_undone).map(|it| it.revision);
+    imports.iter().map(move |import| {
+        let obstacle = match import.is_undone {
+            true => Some("it has been undone already"),
+            false => (Some(import.revision) != latest).then_some("it is not the latest of sales"),
+        };
+        PastImport {
+            id: import.id.clone(),
+            source: import.source.clone(),
+            kind: ImportKind::Sales,
+            imported_at: DateTime::from_timestamp(import.imported_at, 0).unwrap_or_default(),
+            undone: import.is_undone,
+            added: Some(import.added),
+            changed: Some(import.changed),
+            archived: 0,
+            can_undo: obstacle.is_none(),
+            obstacle,
+        }
+    })
 }
 
 async fn past_imports(db: &mut AnyConnection, id: Option<&str>) -> Result<Vec<PastImport>> {

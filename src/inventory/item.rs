@@ -8,6 +8,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::keys;
+use super::lots::Lots;
 
 /// The largest quantity, cost or price. Sums of their products then stay far from overflow.
 pub const LARGEST_FIGURE: i64 = 1_000_000_000_000;
@@ -51,6 +52,15 @@ pub struct Item {
     pub reorder_point: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reorder_quantity: Option<Decimal>,
+    /// How many of its unit a supplier sends together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case_size: Option<Decimal>,
+    /// From an order to its delivery.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lead_days: Option<Decimal>,
+    /// When an import last gave it another unit, in Unix seconds. Earlier figures are in the old one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit_changed_at: Option<i64>,
     #[serde(skip_serializing_if = "Not::not")]
     pub discontinued: bool,
     /// The file's other columns, by their headers.
@@ -86,6 +96,14 @@ pub struct Level {
     pub committed: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incoming: Option<Decimal>,
+    /// The part of `committed` that movements made. A file without such a column keeps it.
+    #[serde(skip_serializing_if = "Decimal::is_zero")]
+    pub reserved: Decimal,
+    /// The same for `incoming`.
+    #[serde(skip_serializing_if = "Decimal::is_zero")]
+    pub ordered: Decimal,
+    #[serde(skip_serializing_if = "Lots::is_empty")]
+    pub lots: Lots,
     /// Set only where it may differ from the item's, as is `cost`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reorder_point: Option<Decimal>,
@@ -169,6 +187,26 @@ impl Item {
         self.levels.iter().find(|level| level.place() == place)
     }
 
+    /// The earliest best-before date, at one place or at any.
+    pub fn expires_on(&self, place: Option<&str>) -> Option<NaiveDate> {
+        let levels = self.levels.iter().filter(|level| place.is_none_or(|it| level.place() == it));
+        levels.filter_map(|level| level.lots.earliest()).min()
+    }
+
+    /// Whether figures from this day on are in the unit that it has now.
+    pub fn has_same_unit_since(&self, day: NaiveDate) -> bool {
+        self.unit_changed_at.is_none_or(|at| local_date(at) < day)
+    }
+
+    /// Exports write 0.00 for "unknown".
+    pub fn known_cost(&self) -> Option<Decimal> {
+        self.cost.filter(|cost| *cost > Decimal::ZERO)
+    }
+
+    pub fn known_price(&self) -> Option<Decimal> {
+        self.price.filter(|price| *price > Decimal::ZERO)
+    }
+
     pub fn last_update(&self) -> (NaiveDate, UpdateSource) {
         match (self.file_date, self.moved_at.map(local_date)) {
             (Some(file), Some(moved)) if file > moved => (file, UpdateSource::File),
@@ -197,4 +235,16 @@ pub fn id_of(public_id: &str) -> Option<i64> {
 pub fn local_date(unix_seconds: i64) -> NaiveDate {
     let moment = DateTime::from_timestamp(unix_seconds, 0).unwrap_or_default();
     moment.with_timezone(&Local).date_naive()
+}
+
+/// The first moment of a day, in Unix seconds.
+pub fn start_of(day: NaiveDate) -> i64 {
+    // Where the clocks go forward at midnight, the day starts at one.
+    let at = |hour| day.and_hms_opt(hour, 0, 0)?.and_local_timezone(Local).earliest();
+    at(0).or_else(|| at(1)).map_or(0, |start| start.timestamp())
+}
+
+/// The first moment after a day.
+pub fn end_of(day: NaiveDate) -> i64 {
+    day.succ_opt().map_or(i64::MAX, start_of)
 }

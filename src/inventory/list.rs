@@ -86,7 +86,6 @@ pub(super) struct Filter<'a> {
     pub place: Option<&'a str>,
     pub below: Option<Decimal>,
     pub sort: Option<Sort>,
-    pub needs_ordering: bool,
     pub offset: u32,
     pub limit: u32,
 }
@@ -111,37 +110,29 @@ impl Inventory {
         }
         let mut tx = self.database.begin_read().await?;
         let import = imports::live(&mut tx).await?;
-        let mut place = None;
-        if let Some(location) = &query.location {
-            let found = search::by_location(&mut tx, import.generation, location).await?;
-            let unknown =
-                |names: Vec<String>| InventoryError::Invalid(which_location(location, &names));
-            place = Some(found.map_err(unknown)?.key);
-        }
+        let place = place_named(&mut tx, import.generation, query.location.as_deref()).await?;
         let filter = Filter {
             search: query.q.as_deref(),
             status: query.status,
             place: place.as_deref(),
             below: query.below,
             sort: query.sort,
-            needs_ordering: false,
             offset: query.offset,
             limit: query.limit.unwrap_or(DEFAULT_PAGE).min(LARGEST_PAGE),
         };
         let Listing { items, total, .. } = self.list(&mut tx, &import, &filter).await?;
         let end = u64::from(query.offset) + items.len() as u64;
+        let pace = self.pace_of(&mut tx, &items).await?;
+        let product = |item| Product::new(item, filter.place, self.settings).at_pace(item, &pace);
         Ok(ProductPage {
-            items: items
-                .iter()
-                .map(|item| Product::new(item, filter.place, self.settings))
-                .collect(),
+            items: items.iter().map(product).collect(),
             total,
             shown: items.len(),
             next: (end < total).then_some(end),
         })
     }
 
-    /// A search for nothing but one product's SKU takes a single statement.
+    /// A search for nothing but one product's SKU needs no transaction.
     async fn page_for_sku(&self, query: &ProductQuery) -> Result<Option<ProductPage>> {
         let sku = match query {
             ProductQuery {
@@ -154,10 +145,11 @@ impl Inventory {
             } if query.limit != Some(0) && search::is_plainly_a_code(q) => q,
             _ => return Ok(None),
         };
-        let found = search::by_sku(&mut *self.database.reader().acquire().await?, sku).await?;
+        let mut db = self.database.reader().acquire().await?;
+        let found = search::by_sku(&mut db, sku).await?;
         Ok(match found.as_slice() {
             [only] if !only.item.is_archived() => {
-                let items = vec![Product::new(&only.item, None, self.settings)];
+                let items = vec![self.product_at_pace(&mut db, &only.item).await?];
                 Some(ProductPage { items, total: 1, shown: 1, next: None })
             }
             _ => None,
@@ -187,7 +179,7 @@ impl Inventory {
         };
         // The search index and the totals answer the common cases without a scan.
         let index_alone = among.filter(|_| place.is_none() && scan.conditions.is_empty());
-        let is_tallied = among.is_none() && filter.below.is_none() && !filter.needs_ordering;
+        let is_tallied = among.is_none() && filter.below.is_none();
         let known_total = match filter.status {
             _ if !is_tallied => index_alone.map(|positions| positions.len() as u64),
             None => Some(summary.products),
@@ -247,12 +239,19 @@ impl Inventory {
             }
             Sort::Value => format!("{basis}_value DESC"),
         });
-        if filter.needs_ordering {
-            scan.conditions.push(format!("standing = 3 AND projected <= {point}"));
-            scan.order = Some("projected".into());
-        }
         scan
     }
+}
+
+/// The key of the location that a request's filter names.
+pub(super) async fn place_named(
+    db: &mut AnyConnection,
+    generation: i64,
+    location: Option<&str>,
+) -> Result<Option<String>> {
+    let Some(location) = location else { return Ok(None) };
+    let found = search::by_location(db, generation, location).await?;
+    Ok(Some(found.map_err(|names| InventoryError::Invalid(which_location(location, &names)))?.key))
 }
 
 pub(super) fn which_location(asked: &str, names: &[String]) -> String {

@@ -1,5 +1,7 @@
-//! A shop's stock, and the tools that read it.
+//! A shop's stock, and the tools that work with it.
 
+mod catalogue;
+mod count_sheet;
 mod error;
 mod figures;
 mod history;
@@ -7,10 +9,15 @@ mod item;
 mod keys;
 mod list;
 mod load;
+mod lots;
 mod movement;
+mod orders;
+mod past;
 mod row;
+mod sales;
 mod sample;
 mod search;
+mod settings;
 mod store;
 mod summary;
 mod tally;
@@ -21,17 +28,22 @@ mod view;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
+pub use count_sheet::CountSheetQuery;
 pub use error::InventoryError;
 pub use history::{ImportList, PastImport};
 pub use item::{MOST_ATTRIBUTE_BYTES, MOST_ATTRIBUTES};
 pub use keys::digest;
 pub use list::{ProductPage, ProductQuery};
 pub use load::{Alert, AlertKind, Consent, ImportKind, LoadOutcome, LoadRequest, Rename};
-pub use movement::{Movement, Receipt};
+pub use movement::{Movement, MovementList, Origin, Receipt, Reversal};
+pub use orders::{DraftQuery, Drafts};
 pub use row::StockRow;
+pub use sales::{
+    SaleLine, SalesFile, SalesOutcome, SalesPage, SalesQuery, SalesRequest, SoldProduct,
+};
+pub use settings::StockSettings;
 pub use summary::{Summary, Valuation};
 pub use tools::toolbox;
 pub use view::ProductName;
@@ -40,20 +52,6 @@ use crate::db::Database;
 
 type Result<T, E = InventoryError> = std::result::Result<T, E>;
 
-/// The `[inventory]` table of the configuration.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct StockSettings {
-    /// The reorder point of a product whose file gives none, from 0 to 255.
-    pub default_reorder_point: u8,
-}
-
-impl Default for StockSettings {
-    fn default() -> Self {
-        Self { default_reorder_point: 5 }
-    }
-}
-
 #[derive(Debug, Clone)]
 pub struct Inventory {
     database: Database,
@@ -61,6 +59,7 @@ pub struct Inventory {
     /// Imports in one process take turns, which bounds their memory.
     loading: Arc<Mutex<()>>,
     location_labels: Arc<search::LocationLabels>,
+    imported_sales: Arc<sales::Cache>,
 }
 
 impl Inventory {
@@ -68,6 +67,11 @@ impl Inventory {
     pub async fn open(database: Database, settings: StockSettings) -> Result<Self> {
         sample::install(&database).await?;
         store::rekey::run(&database).await?;
-        Ok(Self { database, settings, loading: Arc::default(), location_labels: Arc::default() })
+        let (loading, location_labels, imported_sales) = Default::default();
+        Ok(Self { database, settings, loading, location_labels, imported_sales })
+    }
+
+    pub fn today(&self) -> chrono::NaiveDate {
+        self.settings.today()
     }
 }

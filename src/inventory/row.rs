@@ -28,6 +28,9 @@ pub struct StockRow {
     pub incoming: Option<Decimal>,
     pub reorder_point: Option<Decimal>,
     pub reorder_quantity: Option<Decimal>,
+    pub case_size: Option<Decimal>,
+    pub lead_days: Option<Decimal>,
+    pub expires_on: Option<NaiveDate>,
     pub cost: Option<Decimal>,
     pub price: Option<Decimal>,
     /// As the file wrote it, such as "£" or "ARS".

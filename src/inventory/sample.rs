@@ -26,7 +26,7 @@ pub async fn install(database: &Database) -> Result<()> {
     }
     // Of two processes that start together, the second waits here and then inserts nothing.
     let mut tx = database.begin_write().await?;
-    let claim = sqlx::query("INSERT INTO stock_state VALUES (1, $1, 0) ON CONFLICT DO NOTHING");
+    let claim = sqlx::query("INSERT INTO stock_state VALUES (1, $1, 0, 0) ON CONFLICT DO NOTHING");
     if claim.bind(SAMPLE_GENERATION).execute(&mut *tx).await?.rows_affected() == 0 {
         return Ok(());
     }
@@ -56,6 +56,6 @@ pub async fn install(database: &Database) -> Result<()> {
     for rows in batches {
         rows.insert(database, &mut tx).await?;
     }
-    imports::apply(&mut tx, generation, [0; 3]).await?;
+    imports::apply(&mut tx, generation, [0; 3], super::store::now()).await?;
     Ok(tx.commit().await?)
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::StockSettings;
 use super::figures::{Figures, Status};
 use super::item::Item;
+use super::lots::Lot;
+use super::sales::Pace;
 
 /// A product with its stock. What the stock file did not give is null.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +38,14 @@ pub struct Product {
     pub currency: Option<String>,
     /// The same as `currency`, unless the cost and the price came from files in different ones.
     pub cost_currency: Option<String>,
+    pub case_size: Option<Decimal>,
+    pub lead_days: Option<Decimal>,
+    /// Its earliest best-before date.
+    pub expires_on: Option<NaiveDate>,
+    /// Over the latest four weeks of sales, at all locations.
+    pub sold_per_day: Option<Decimal>,
+    /// How long what is available at all locations lasts at that rate.
+    pub days_of_cover: Option<Decimal>,
     /// The stock file's other columns, by their headers.
     #[serde(default)]
     pub attributes: BTreeMap<String, String>,
@@ -57,6 +67,9 @@ pub struct ProductLocation {
     pub committed: Option<Decimal>,
     pub incoming: Option<Decimal>,
     pub reorder_point: Option<Decimal>,
+    /// The stock that has a best-before date, the earliest first.
+    #[serde(default)]
+    pub lots: Vec<Lot>,
 }
 
 /// Enough to tell one product from another.
@@ -79,6 +92,7 @@ impl Product {
             committed: plain(level.committed),
             incoming: plain(level.incoming),
             reorder_point: plain(level.reorder_point.or(item.reorder_point)),
+            lots: level.lots.all().to_vec(),
         });
         let local_cost = place.and_then(|place| item.level(place)?.cost);
         Self {
@@ -100,12 +114,22 @@ impl Product {
             price: plain(item.price),
             currency: item.currency.clone(),
             cost_currency: item.currency_of_cost().cloned(),
+            case_size: plain(item.case_size),
+            lead_days: plain(item.lead_days),
+            expires_on: item.expires_on(place.filter(|place| item.level(place).is_some())),
+            sold_per_day: None,
+            days_of_cover: None,
             attributes: item.attributes.clone(),
             discontinued: item.discontinued,
             archived: item.is_archived(),
             last_updated: item.last_update().0,
             locations: locations.collect(),
         }
+    }
+
+    pub(super) fn at_pace(self, item: &Item, pace: &Pace) -> Self {
+        let sold_per_day = pace.per_day(item).map(|rate| rate.round_dp(2));
+        Self { sold_per_day: plain(sold_per_day), days_of_cover: pace.days_of_cover(item), ..self }
     }
 }
 

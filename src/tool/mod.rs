@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use facts::{Fact, FactValue, LEADER, RANK, Subject};
 pub(crate) use lexicon::{Certainty, Lexicon, Name, NameKind, Named, Places, Usage, Word};
-pub(crate) use output::Unsettled;
+pub(crate) use output::{Proposed, Unsettled};
 pub use output::{ToolError, ToolOutput};
 pub use toolbox::Toolbox;
 pub(crate) use toolbox::{PreparedCall, ToolEntry};

@@ -13,6 +13,20 @@ pub struct ToolOutput {
     pub(crate) card: Option<Value>,
     pub(crate) subjects: Vec<Subject>,
     pub(crate) unsettled: Vec<Unsettled>,
+    pub(crate) proposal: Option<Proposed>,
+    /// The model may not put it in its own words: it could say that a change was made.
+    pub(crate) is_verbatim: bool,
+    /// The end of the sentence that every answer must have, such as the period that it is for.
+    pub(crate) method: Option<String>,
+}
+
+/// A change that waits for a person to approve it.
+#[derive(Debug, Clone)]
+pub(crate) struct Proposed {
+    pub summary: String,
+    pub changes: Vec<Value>,
+    /// What approving it does. Only the tool's own domain reads it.
+    pub plan: Value,
 }
 
 /// What a result leaves for the asker to settle.
@@ -21,6 +35,12 @@ pub(crate) enum Unsettled {
     /// A name could mean any of the candidates, each of which would do in its place.
     Choice {
         name: String,
+        question: String,
+        candidates: Vec<String>,
+    },
+    /// The call needs one of the candidates for an argument that it left out.
+    Missing {
+        argument: &'static str,
         question: String,
         candidates: Vec<String>,
     },
@@ -40,7 +60,16 @@ impl ToolOutput {
             card: None,
             subjects: Vec::new(),
             unsettled: Vec::new(),
+            proposal: None,
+            is_verbatim: false,
+            method: None,
         }
+    }
+
+    pub(crate) fn with_method(mut self, method: String) -> Self {
+        self.sentence = format!("{} {method}", self.sentence);
+        self.method = Some(method);
+        self
     }
 
     pub(crate) fn with_card(mut self, card: impl Serialize) -> Self {

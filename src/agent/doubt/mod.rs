@@ -84,6 +84,10 @@ impl Deliberation<'_> {
                 let options = candidates.iter().filter_map(|it| self.renamed(call, name, it));
                 (question.clone(), options.take(MOST_CANDIDATES).collect())
             }
+            Unsettled::Missing { argument, question, candidates } => {
+                let options = candidates.iter().filter_map(|it| self.completed(call, argument, it));
+                (question.clone(), options.take(MOST_CANDIDATES).collect())
+            }
             Unsettled::NotFound { name } => {
                 let asked = &self.conversation.asked;
                 let known = asked.names.iter().map(|known| asked.text_of(&known.words));

@@ -43,6 +43,21 @@ impl Deliberation<'_> {
         Some(DoubtOption { label: other.to_owned(), query: self.reading(&call.tool, &arguments)? })
     }
 
+    /// The same call, with an argument that it lacked.
+    pub(super) fn completed(
+        &self,
+        call: &Decision,
+        argument: &str,
+        value: &str,
+    ) -> Option<DoubtOption> {
+        let mut arguments = call.arguments.as_object()?.clone();
+        arguments.insert(argument.to_owned(), value.into());
+        Some(DoubtOption {
+            label: value.to_owned(),
+            query: self.reading(&call.tool, &arguments.into())?,
+        })
+    }
+
     /// The same call without `name`, which may have been no name at all. `None` where it needs one.
     pub(super) fn unnamed(&self, call: &Decision, name: &str) -> Option<DoubtOption> {
         let mut arguments = call.arguments.as_object()?.clone();

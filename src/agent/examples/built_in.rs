@@ -38,6 +38,8 @@ struct Marked {
     text: String,
     cue: Range<usize>,
     names: Vec<(NameKind, Range<usize>)>,
+    /// Where the name of the place that things go to starts.
+    destination_start: Option<usize>,
     number_start: Option<usize>,
 }
 
@@ -51,6 +53,12 @@ pub fn read(text: &str, language: &Language) -> Result<Vec<Entry>, String> {
 fn entry(group: &Group, line: &str, language: &Language, bank: &Bank) -> Entry {
     let (earlier, question) = line.split_once(FOLLOWED_BY).unwrap_or(("", line));
     let (earlier, marked) = (unmark(earlier), unmark(question));
+    let number = |of: &Marked| -> Option<Value> {
+        let start = of.number_start?;
+        let quantities = Asked::new(&of.text, language, bank).quantities;
+        let quantity = quantities.iter().find(|it| it.span.contains(&start))?;
+        quantity.values.first()?.to_string().parse().ok()
+    };
     let mut asked = Asked::new(&marked.text, language, bank);
     let name = |(kind, bytes): &(NameKind, Range<usize>)| Name {
         words: asked.words_in(bytes),
@@ -70,11 +78,8 @@ fn entry(group: &Group, line: &str, language: &Language, bank: &Bank) -> Entry {
             "group" => first(NameKind::Group).or_else(|| first(NameKind::Thing)),
             "place" => first(NameKind::Place),
             "others" => Some(names(NameKind::Thing).get(1..)?.into()),
-            "number" => {
-                let start = marked.number_start?;
-                let quantity = asked.quantities.iter().find(|it| it.span.contains(&start))?;
-                quantity.values.first()?.to_string().parse().ok()
-            }
+            "to" => marked.destination().or(earlier.destination()).map(Value::from),
+            "number" => number(&marked).or_else(|| number(&earlier)),
             _ => None,
         }
     };
@@ -125,6 +130,7 @@ fn unmark(line: &str) -> Marked {
             '}' => marked.names.push((NameKind::Group, name_start..here)),
             '>' => marked.names.push((NameKind::Place, name_start..here)),
             '*' => marked.cue = *cue_start.get_or_insert(here)..here,
+            '^' => marked.destination_start = Some(here),
             '#' => marked.number_start = Some(here),
             _ => marked.text.push(c),
         }
@@ -134,7 +140,14 @@ fn unmark(line: &str) -> Marked {
 
 impl Marked {
     fn names_of(&self, kind: NameKind) -> Vec<&str> {
-        let fitting = self.names.iter().filter(|(its_kind, _)| *its_kind == kind);
+        let fitting = self.names.iter().filter(|(its_kind, bytes)| {
+            *its_kind == kind && Some(bytes.start) != self.destination_start
+        });
         fitting.map(|(_, bytes)| &self.text[bytes.clone()]).collect()
+    }
+
+    fn destination(&self) -> Option<&str> {
+        let name = self.names.iter().find(|(_, bytes)| Some(bytes.start) == self.destination_start);
+        name.map(|(_, bytes)| &self.text[bytes.clone()])
     }
 }

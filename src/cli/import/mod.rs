@@ -26,9 +26,13 @@ pub struct ImportArgs {
     /// Show the mapping and the totals, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// stock replaces the stock at the file's locations, count sets only the lines listed, delivery adds
+    /// stock replaces the stock at the file's locations, count sets only the lines listed, delivery adds,
+    /// sales adds to the history of sales
     #[arg(long, default_value = "stock")]
     kind: ImportKind,
+    /// Also take a file's newly counted sales off the stock
+    #[arg(long)]
+    deduct: bool,
     /// Read a field from this column, given by name or number; FIELD= leaves it unread
     #[arg(long, value_name = "FIELD=COLUMN")]
     map: Vec<Override>,
@@ -163,6 +167,7 @@ impl ImportArgs {
             saved_at: path.metadata().and_then(|file| file.modified()).ok().map(Into::into),
             consent: self.confirm.clone().map_or(unchecked, Consent::Checked),
             again: self.again,
+            deduct: self.deduct,
             is_baseline: false,
             sheet: self.sheet.clone(),
             decimal: self.decimal,

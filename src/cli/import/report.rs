@@ -3,8 +3,9 @@
 use chrono::Local;
 
 use crate::import::{ImportReport, Suggestion, SuggestionSource};
-use crate::inventory::{LoadOutcome, PastImport, Summary};
+use crate::inventory::{LoadOutcome, PastImport, SalesOutcome, Summary};
 use crate::text::shorten;
+use crate::units;
 
 /// `--json` lists more.
 const SKIPPED_SHOWN: usize = 50;
@@ -48,16 +49,7 @@ pub fn describe(report: &ImportReport) -> Vec<String> {
             total.line, total.stated
         ));
     }
-    lines.push(format!(
-        "Changes   {} added, {} changed, {} unchanged, {} archived as no longer in the file",
-        outcome.added, outcome.changed, outcome.unchanged, outcome.archived
-    ));
-    lines.extend(changes(outcome));
-    lines.extend(outcome.archived_sample.iter().map(|product| {
-        let sku = product.sku.as_ref().map(|sku| format!(" ({sku})")).unwrap_or_default();
-        format!("  archived: {}{sku}", product.name)
-    }));
-    lines.extend(totals(&outcome.totals));
+    lines.extend(report.sales.as_ref().map_or_else(|| stock(outcome), |it| sales(it, outcome)));
 
     lines.push(String::new());
     let (alerts, warnings) = outcome.warnings.split_at(outcome.alerts.len());
@@ -66,12 +58,51 @@ pub fn describe(report: &ImportReport) -> Vec<String> {
     lines
 }
 
+fn stock(outcome: &LoadOutcome) -> Vec<String> {
+    let mut lines = vec![format!(
+        "Changes   {} added, {} changed, {} unchanged, {} archived as no longer in the file",
+        outcome.added, outcome.changed, outcome.unchanged, outcome.archived
+    )];
+    lines.extend(changes(outcome));
+    lines.extend(outcome.archived_sample.iter().map(|product| {
+        let sku = product.sku.as_ref().map(|sku| format!(" ({sku})")).unwrap_or_default();
+        format!("  archived: {}{sku}", product.name)
+    }));
+    lines.extend(totals(&outcome.totals));
+    lines
+}
+
+fn sales(sales: &SalesOutcome, outcome: &LoadOutcome) -> Vec<String> {
+    let revenue =
+        sales.revenue.map(|it| format!(", {}", units::money(it, 2, sales.currency.as_deref()).1));
+    let LoadOutcome { added, changed, unchanged, .. } = outcome;
+    vec![
+        format!(
+            "Sales     {} to {}{}, net of {} refunds",
+            sales.days.from,
+            sales.days.to,
+            revenue.unwrap_or_default(),
+            sales.refunds
+        ),
+        format!(
+            "Lines     {added} new, {changed} replacing earlier ones, {unchanged} already counted"
+        ),
+        match sales.deducted {
+            0 => "Stock     not changed".to_owned(),
+            products => format!("Stock     changed for {products} products"),
+        },
+    ]
+}
+
 pub fn ending(report: &ImportReport) -> String {
     match &report.outcome.id {
         None => format!(
             "Dry run: nothing was changed. To do exactly this, add --confirm {}",
             report.outcome.check
         ),
+        Some(_) if report.outcome.changes_nothing() && report.sales.is_some() => {
+            "These sales are all counted already, so nothing was changed.".to_owned()
+        }
         Some(_) if report.outcome.changes_nothing() => {
             "The stock already is as the file says, so nothing was changed.".to_owned()
         }

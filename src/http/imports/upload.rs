@@ -18,9 +18,10 @@ use crate::text::shorten;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Each option's name, type and meaning.
-pub const OPTIONS: [(&str, &str, &str); 15] = [
+pub const OPTIONS: [(&str, &str, &str); 16] = [
     ("dryRun", "boolean", "Only reports"),
-    ("kind", "string", "stock, count or delivery"),
+    ("kind", "string", "stock, count, delivery or sales"),
+    ("deduct", "boolean", "Takes a file's newly counted sales off the stock"),
     ("map", "array", "FIELD=COLUMN"),
     (
         "forgetMapping",
@@ -80,6 +81,7 @@ impl Upload {
             }
             "confirm" => options.consent = Consent::Checked(value),
             "again" => options.again = flag()?,
+            "deduct" => options.deduct = flag()?,
             "name" => self.name = Some(value),
             _ => {
                 let known = OPTIONS.map(|(name, ..)| name).join(", ");

@@ -40,6 +40,8 @@ fields! {
     Unit "unit" "uom",
     ReorderPoint "reorderPoint" "reorderLevel" "minimum",
     ReorderQuantity "reorderQuantity" "reorderQty",
+    CaseSize "caseSize",
+    LeadDays "leadDays" "leadTime",
     Cost "cost" "unitCost",
     Price "price" "unitPrice",
     Currency "currency",
@@ -47,6 +49,7 @@ fields! {
     Category "category",
     Supplier "supplier" "vendor",
     Updated "updated" "lastUpdated" "date",
+    Expires "expiresOn" "expiry" "bestBefore",
     Discontinued "discontinued" "archived",
     Active "active" "status",
     Id "id" "sourceId",
@@ -59,6 +62,9 @@ fields! {
     Tracked "tracked" "tracker",
     Stocked "stocked",
     ReorderAlert "reorderAlert",
+    Revenue "revenue" "amount",
+    Receipt "receipt",
+    Time "time",
 }
 
 impl Field {
@@ -80,7 +86,7 @@ impl Field {
     }
 
     pub fn is_money(self) -> bool {
-        matches!(self, Self::Cost | Self::Price)
+        matches!(self, Self::Cost | Self::Price | Self::Revenue)
     }
 
     pub fn is_number(self) -> bool {
@@ -88,6 +94,7 @@ impl Field {
         self.is_quantity()
             || self.is_money()
             || matches!(self, Committed | Unavailable | Incoming | ReorderPoint | ReorderQuantity)
+            || matches!(self, Self::CaseSize | Self::LeadDays)
     }
 }
 

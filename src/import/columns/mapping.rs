@@ -10,8 +10,14 @@ use crate::import::report::MappedColumn;
 use crate::import::values::{key, quoted};
 use crate::inventory::ImportKind;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Columns([Option<usize>; Field::ALL.len()]);
+
+impl Default for Columns {
+    fn default() -> Self {
+        Self([None; Field::ALL.len()])
+    }
+}
 
 impl Columns {
     pub fn get(&self, field: Field) -> Option<usize> {

@@ -18,4 +18,4 @@ pub use log::repeats_over_dates;
 pub use mapping::{Columns, Mapping, Site};
 pub use phrase::Cue;
 pub use suggest::{Suggestion, SuggestionSource, Unsettled};
-pub use vocabulary::{ColumnSettings, Layout, Vocabulary, Words};
+pub use vocabulary::{ColumnSettings, Layout, SalesWords, Vocabulary, Words};

@@ -66,6 +66,7 @@ pub struct Words {
     pub sales: Vec<Key>,
     pub shared_stock: WordSet,
     pub total: WordSet,
+    pub days: WordSet,
     pub pieces: WordSet,
     pub units: WordSet,
     pub currencies: WordSet,
@@ -129,6 +130,16 @@ struct Partial {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct SalesWords {
+    pub names: Names,
+    pub totals: Vec<Key>,
+    pub refunds: WordSet,
+    pub void: WordSet,
+    pub plain_variants: WordSet,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Vocabulary {
     #[serde(skip)]
     pub user: Names,
@@ -136,6 +147,7 @@ pub struct Vocabulary {
     pub last_resort: Names,
     pub per_location: Names,
     pub words: Words,
+    pub sales: SalesWords,
     partial: Partial,
     layouts: Vec<Layout>,
     #[serde(skip)]
@@ -185,6 +197,7 @@ impl Vocabulary {
             ImportKind::Stock => &[],
             ImportKind::Count => &self.partial.count,
             ImportKind::Delivery => &self.partial.delivery,
+            ImportKind::Sales => self.sales.names.get(&Field::OnHand).map_or(&[], Vec::as_slice),
         }
     }
 
@@ -206,7 +219,7 @@ impl Vocabulary {
                 let name = Key(key(name));
                 // Any three capitals pass for a currency, as in "ITEM SKU" or "QTY OUT".
                 let is_of = |money: bool| {
-                    let mut tables = self.names.iter().chain(&self.user);
+                    let mut tables = self.names.iter().chain(&self.user).chain(&self.sales.names);
                     tables.any(|(field, names)| {
                         field.is_number() && field.is_money() == money && names.contains(&name)
                     })

@@ -73,8 +73,11 @@ pub fn number(record: &Record, column: usize, field: Field, words: &Words) -> Op
     if record.is_number(column) {
         return Number::exact(text);
     }
-    let suits =
-        |label| if field.is_money() { words.is_currency(label) } else { words.is_unit(label) };
+    let suits = |label| match field {
+        Field::LeadDays => words.days.has(label),
+        _ if field.is_money() => words.is_currency(label),
+        _ => words.is_unit(label),
+    };
     let number = Number::read(text)?;
     (number.label.is_empty() || suits(&number.label)).then_some(number)
 }

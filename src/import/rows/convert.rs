@@ -92,7 +92,7 @@ impl<'a> Converter<'a> {
     fn finish(self) -> Conversion {
         let (table, Hints { vocabulary, options, .. }) = (self.table, self.hints);
         let mut warnings = [&table.mapping.warnings[..], &self.survey.formats.warnings].concat();
-        warnings.extend(self.notes.warnings());
+        warnings.extend(self.notes.warnings(options.kind));
         if !self.has_names && options.kind == ImportKind::Stock {
             warnings.push(
                 "The file has no names for its products, so they can be found only by their \

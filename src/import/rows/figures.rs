@@ -56,6 +56,9 @@ impl Converter<'_> {
                 self.optional_figure(row, if cells.has(field) { cells } else { general }, field)
             });
 
+        [row.case_size, row.lead_days] = [Field::CaseSize, Field::LeadDays]
+            .map(|field| self.optional_figure(row, shared, field));
+
         let is_set = |level: &Decimal| !(mapping.layout.zero_reorder_is_unset && level.is_zero());
         let alerts = cells.flag(Field::ReorderAlert, words) != Some(false);
         row.reorder_point = reorder_point.filter(is_set).filter(|_| alerts);

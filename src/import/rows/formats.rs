@@ -7,6 +7,7 @@ use crate::import::columns::{Field, Words};
 use crate::import::source::{Record, Table};
 use crate::import::values::{Date, DateOrder, DecimalMark, Number, quoted};
 use crate::import::{ImportError, ImportOptions};
+use crate::inventory::ImportKind;
 
 /// What a column's cells prove, and the first one that could be read either way.
 #[derive(Debug)]
@@ -32,7 +33,10 @@ impl<T: PartialEq> Evidence<T> {
 
 pub struct FormatSurvey {
     numbers: Vec<(Field, usize, Evidence<DecimalMark>)>,
-    dates: Option<(usize, Evidence<DateOrder>)>,
+    /// A file writes all of its dates in one order, so its columns are judged together.
+    dates: (Vec<usize>, Evidence<DateOrder>),
+    /// The column of the first date that could be read either way.
+    doubted_column: usize,
 }
 
 #[derive(Debug, Default)]
@@ -51,9 +55,11 @@ impl Formats {
 impl FormatSurvey {
     pub fn new(table: &Table) -> Self {
         let numbers = table.mapping.pairs().into_iter().filter(|(field, _)| field.is_number());
+        let dates = [Field::Updated, Field::Expires].map(|field| table.mapping.columns.get(field));
         Self {
             numbers: numbers.map(|(field, column)| (field, column, Evidence::new())).collect(),
-            dates: table.mapping.columns.get(Field::Updated).map(|at| (at, Evidence::new())),
+            dates: (dates.into_iter().flatten().collect(), Evidence::new()),
+            doubted_column: 0,
         }
     }
 
@@ -68,10 +74,12 @@ impl FormatSurvey {
                 number => evidence.prove(number.and_then(|number| number.mark)),
             }
         }
-        if let Some((column, evidence)) = &mut self.dates {
+        let (columns, evidence) = &mut self.dates;
+        for column in columns {
             match Date::read(record.get(*column), words) {
                 Some(Date::Known(_, order)) => evidence.prove(order),
-                Some(Date::Either { has_points: false, .. }) => {
+                Some(Date::Either { has_points: false, .. }) if evidence.in_doubt.is_none() => {
+                    self.doubted_column = *column;
                     evidence.doubt(record.line, record.get(*column));
                 }
                 _ => {}
@@ -111,9 +119,18 @@ impl FormatSurvey {
             formats.marks.insert(*column, mark);
         }
 
-        if let (None, Some((column, evidence))) = (options.date_order, self.dates) {
+        if let (None, (_, evidence), column) = (options.date_order, self.dates, self.doubted_column)
+        {
             match (&evidence.proven[..], evidence.in_doubt) {
                 (&[order], _) => formats.date_order = Some(order),
+                (_, Some((line, text))) if options.kind == ImportKind::Sales => {
+                    return Err(ImportError::Content(format!(
+                        "Line {line}: the date {} is ambiguous, with the day or the month first, and the \
+                         rest of the file does not settle it. Use --date-order dmy or --date-order mdy \
+                         (?dateOrder=dmy over HTTP).",
+                        quoted(&text)
+                    )));
+                }
                 (_, Some((line, text))) => formats.warnings.push(format!(
                     "Line {line}: the date {} in {} is ambiguous, with the day or the month first, \
                      so such dates were left out. Use --date-order dmy or --date-order mdy.",

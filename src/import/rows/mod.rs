@@ -9,8 +9,10 @@ mod groups;
 mod notes;
 mod product;
 mod reconcile;
+mod sales;
 mod survey;
 mod totals;
 
 pub use convert::{Conversion, Converter};
+pub use sales::read as read_sales;
 pub use survey::Survey;

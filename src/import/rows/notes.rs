@@ -1,6 +1,7 @@
 //! Skipped rows and warnings, in bounded memory.
 
 use crate::import::report::SkippedRow;
+use crate::inventory::ImportKind;
 
 const SKIPPED_SHOWN: usize = 1000;
 
@@ -69,11 +70,16 @@ impl Notes {
         self.unreadable.first().or(self.not_stock.first())
     }
 
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self, kind: ImportKind) -> Vec<String> {
+        let loss = match kind {
+            ImportKind::Sales => "those sales are not counted",
+            _ => {
+                "a new product's stock is missing from the totals, and a known one's is not updated"
+            }
+        };
         let unreadable = self.unreadable.first().map(|first| {
             format!(
-                "{}: skipped as unreadable, so a new product's stock is missing from the totals, \
-                 and a known one's is not updated. Mend the file and import it again.",
+                "{}: skipped as unreadable, so {loss}. Mend the file and import it again.",
                 lines(first.line, self.unreadable_total)
             )
         });

@@ -18,7 +18,9 @@ impl Converter<'_> {
     pub(super) fn product(&mut self, cells: Cells) -> Result<StockRow, Skip> {
         let mut row = self.identify(cells)?;
         self.warn_of_damage(&row, cells);
-        (row.updated, row.attributes) = (self.date(cells), self.attributes(cells));
+        [row.updated, row.expires_on] =
+            [Field::Updated, Field::Expires].map(|it| self.date(cells, it));
+        row.attributes = self.attributes(cells);
         Ok(row)
     }
 
@@ -176,11 +178,11 @@ impl Converter<'_> {
         }
     }
 
-    fn date(&mut self, cells: Cells) -> Option<NaiveDate> {
-        let text = Some(cells.raw(Field::Updated)).filter(|text| !text.is_empty())?;
+    fn date(&mut self, cells: Cells, field: Field) -> Option<NaiveDate> {
+        let text = Some(cells.raw(field)).filter(|text| !text.is_empty())?;
         let date = Date::read(text, self.words);
         if date.is_none() && !self.words.blank.has(text) {
-            self.notes.warn(("date", 0), cells.record.line, || {
+            self.notes.warn(("date", field as usize), cells.record.line, || {
                 format!("{} is not a date, and was left out. Write it as 2025-01-31.", quoted(text))
             });
         }

@@ -12,7 +12,7 @@ use super::totals;
 use crate::import::columns::{Field, Words};
 use crate::import::source::{Record, Table};
 use crate::import::{ImportError, ImportOptions, MAX_ROWS};
-use crate::inventory::digest;
+use crate::inventory::{ImportKind, digest};
 
 /// What a product's row has and a group's has not.
 const PRODUCT_MARKS: [Field; 5] =
@@ -72,7 +72,9 @@ impl Survey {
             *width < table.header.width && count * 5 >= rows * 4 && rows >= 50
         };
         // A system's own export says in its columns which rows belong together.
-        let is_plain = table.mapping.layout.name.is_none() && rows <= groups::MOST_ROWS as u64;
+        let is_plain = options.kind != ImportKind::Sales
+            && table.mapping.layout.name.is_none()
+            && rows <= groups::MOST_ROWS as u64;
         Ok(Self {
             rows,
             groups: if is_plain { find_groups(table, &formats, words)? } else { Groups::default() },

@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
 use crate::inventory::item::{Item, Level};
+use crate::inventory::lots::Lot;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash)]
 pub enum Value<'v> {
@@ -14,6 +15,7 @@ pub enum Value<'v> {
     Date(Option<NaiveDate>),
     Flag(bool),
     List(&'v [String]),
+    Lots(&'v [Lot]),
 }
 
 impl Value<'_> {
@@ -24,6 +26,11 @@ impl Value<'_> {
             Self::Date(date) => date.map(|date| date.to_string()),
             Self::Flag(flag) => Some(flag.to_string()),
             Self::List(list) => (!list.is_empty()).then(|| list.join(", ")),
+            Self::Lots(lots) => {
+                let lots: Vec<_> =
+                    lots.iter().map(|it| format!("{} by {}", it.quantity, it.expires_on)).collect();
+                (!lots.is_empty()).then(|| lots.join(", "))
+            }
         }
     }
 }
@@ -103,6 +110,7 @@ pub fn between<'d>(old: &'d Item, new: &'d Item) -> Vec<Difference<'d>> {
             continue;
         };
         compare("bin", at, [before, after].map(|level| Value::Text(level.bin.as_deref())));
+        compare("expiresOn", at, [before, after].map(|level| Value::Lots(level.lots.all())));
         if has_own_costs {
             compare(
                 "cost",
@@ -121,7 +129,7 @@ pub fn between<'d>(old: &'d Item, new: &'d Item) -> Vec<Difference<'d>> {
     found
 }
 
-fn details(item: &Item) -> [(&'static str, Value<'_>); 12] {
+fn details(item: &Item) -> [(&'static str, Value<'_>); 14] {
     fn text(text: &Option<String>) -> Value<'_> {
         Value::Text(text.as_deref())
     }
@@ -137,6 +145,8 @@ fn details(item: &Item) -> [(&'static str, Value<'_>); 12] {
         ("costCurrency", text(&item.cost_currency)),
         ("price", Value::Number(item.price)),
         ("reorderQuantity", Value::Number(item.reorder_quantity)),
+        ("caseSize", Value::Number(item.case_size)),
+        ("leadDays", Value::Number(item.lead_days)),
         ("discontinued", Value::Flag(item.discontinued)),
     ]
 }

@@ -1,10 +1,10 @@
-//! Keeps a stored cost, price or reorder point true when a file changes the unit or the currency.
+//! Keeps true what a file leaves as it is, also when it changes the unit or the currency.
 
 use rust_decimal::Decimal;
 
 use super::alerts::{Concern, Concerns};
 use super::scope::Scope;
-use crate::inventory::item::Item;
+use crate::inventory::item::{Item, Level};
 use crate::units;
 
 /// How many of `to`'s unit one of `from`'s is. An item that names no unit has the other's.
@@ -33,13 +33,19 @@ pub fn convert(item: &mut Item, ratio: Option<Decimal>) {
             .zip(ratio)
             .and_then(|(it, by)| Some(it.checked_div(by)?.round_dp(12).normalize()));
     };
-    [&mut item.reorder_point, &mut item.reorder_quantity].into_iter().for_each(amount);
+    [&mut item.reorder_point, &mut item.reorder_quantity, &mut item.case_size]
+        .into_iter()
+        .for_each(amount);
     [&mut item.cost, &mut item.price].into_iter().for_each(money);
     for level in &mut item.levels {
         let stock =
             [&mut level.on_hand, &mut level.available, &mut level.committed, &mut level.incoming];
         stock.into_iter().chain([&mut level.reorder_point]).for_each(amount);
         money(&mut level.cost);
+        let ratio = ratio.unwrap_or_default();
+        (level.reserved, level.ordered) =
+            (level.reserved.saturating_mul(ratio), level.ordered.saturating_mul(ratio));
+        level.lots.scale(ratio);
     }
 }
 
@@ -86,5 +92,20 @@ pub fn settle_currencies(item: &mut Item, old: &mut Item, scope: &Scope, concern
         // Other locations take the new cost, as theirs cannot be averaged with it.
         old.cost = None;
         old.levels.iter_mut().for_each(|level| level.cost = None);
+    }
+}
+
+/// What was reserved or ordered here stands, unless the file has its own column for it.
+pub fn inherit_commitments(level: &mut Level, old: &Level, scope: &Scope) {
+    let Some(on_hand) = level.on_hand else { return };
+    if !scope.gives_committed && !old.reserved.is_zero() {
+        (level.reserved, level.committed) = (old.reserved, Some(old.reserved));
+        level.available = Some(on_hand.saturating_sub(old.reserved));
+    }
+    // A rise in the stock is the order arriving. Otherwise it would stay on order for ever.
+    let risen = on_hand.saturating_sub(old.on_hand.unwrap_or_default()).max(Decimal::ZERO);
+    if !scope.gives_incoming && old.ordered > risen {
+        level.ordered = old.ordered - risen;
+        level.incoming = Some(level.ordered);
     }
 }

@@ -63,16 +63,10 @@ fn moved(
         item.levels.push(Level { location, on_hand: zero, available: zero, ..Level::default() });
     }
     for line in lines {
-        let movement = Movement {
-            product: String::new(),
-            kind: if is_count { MovementKind::Count } else { MovementKind::Delivery },
-            quantity: line.on_hand.unwrap_or_default(),
-            location: line.location,
-            to_location: None,
-            note: None,
-        };
+        let kind = if is_count { MovementKind::Count } else { MovementKind::Delivery };
+        let movement = Movement::of(kind, line.on_hand.unwrap_or_default(), line.location);
         let needs_location = movement.location.is_none() && item.levels.len() > 1;
-        movement.apply(&mut item, now_ms).map_err(|_| {
+        movement.apply_with(&mut item, line.lots, now_ms).map_err(|_| {
             (
                 if needs_location { Concern::NeedsLocation } else { Concern::Untracked },
                 String::new(),

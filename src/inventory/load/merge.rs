@@ -50,7 +50,12 @@ pub fn merge(old: &Item, listed: Option<Listed>, scope: &Scope, now_ms: i64) -> 
             concerns.extend((!old.is_archived()).then(|| (Concern::Unreadable, String::new())));
             old.clone()
         }
-        Some(listed) if is_stock_file => overlay(old, listed, scope, &mut concerns),
+        Some(listed) if is_stock_file => {
+            let item = overlay(old, listed, scope, &mut concerns);
+            let is_same_unit = kept::unit_ratio(old, &item) == Some(Decimal::ONE);
+            let changed_at = (!is_same_unit).then_some(now_ms.div_euclid(1000));
+            Item { unit_changed_at: changed_at.or(old.unit_changed_at), ..item }
+        }
         Some(listed) => lines::apply(old, listed, scope, now_ms, &mut concerns),
         None => {
             let mut item = old.clone();
@@ -149,6 +154,11 @@ fn inherit_level_details(item: &mut Item, replaced: impl Iterator<Item = Level>,
         replaced.filter_map(|old| Some((scope.successor(&old)?, old))).collect();
     for level in &mut item.levels {
         let Some(old) = replaced.remove(&level.place()) else { continue };
+        kept::inherit_commitments(level, &old, scope);
+        if !scope.gives_lots {
+            level.lots = old.lots;
+            level.lots.fit(level.on_hand);
+        }
         if !scope.gives_bins() {
             level.bin = old.bin;
         }

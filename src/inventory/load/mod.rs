@@ -51,9 +51,16 @@ impl Inventory {
     pub async fn stage(&self, mut request: LoadRequest) -> Result<Staging> {
         request.source =
             keys::tidy(request.source, LONGEST_LABEL).unwrap_or_else(|| "a file".into());
-        let turn = self.loading.clone().lock_owned().await;
+        request.clock_offset = self.settings.offset();
+        request.saved_at =
+            request.saved_at.and_then(|it| it.checked_add_signed(request.clock_offset));
+        let turn = self.turn_to_import().await;
         let intake = Some(blocking(|| Intake::new(request)).await?);
         Ok(Staging { inventory: self.clone(), intake, turn })
+    }
+
+    pub async fn turn_to_import(&self) -> OwnedMutexGuard<()> {
+        self.loading.clone().lock_owned().await
     }
 
     /// Returns once no import of this process is at work, or is clearing up after itself.

@@ -2,14 +2,13 @@
 
 use std::str::FromStr;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::inventory::item::LONGEST_LABEL;
-use crate::inventory::keys;
 use crate::inventory::store::ledger::Cause;
-use crate::inventory::store::now;
+use crate::inventory::{InventoryError, LoadOutcome, keys};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -21,6 +20,8 @@ pub enum ImportKind {
     Count,
     /// Adds to the lines listed.
     Delivery,
+    /// Adds to the history of sales.
+    Sales,
 }
 
 impl ImportKind {
@@ -29,6 +30,7 @@ impl ImportKind {
             Self::Stock => "stock",
             Self::Count => "count",
             Self::Delivery => "delivery",
+            Self::Sales => "sales",
         }
     }
 }
@@ -37,10 +39,10 @@ impl FromStr for ImportKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let all = [Self::Stock, Self::Count, Self::Delivery];
-        all.into_iter().find(|kind| text.eq_ignore_ascii_case(kind.key())).ok_or_else(|| {
-            "The kind is stock, count or delivery. This release does not import sales.".to_owned()
-        })
+        let all = [Self::Stock, Self::Count, Self::Delivery, Self::Sales];
+        all.into_iter()
+            .find(|kind| text.eq_ignore_ascii_case(kind.key()))
+            .ok_or_else(|| "The kind is stock, count, delivery or sales.".to_owned())
     }
 }
 
@@ -75,6 +77,26 @@ pub enum Consent {
     Checked(String),
 }
 
+impl Consent {
+    /// False where the person is to be asked first.
+    pub(in crate::inventory) fn allows(
+        &self,
+        outcome: &LoadOutcome,
+    ) -> Result<bool, InventoryError> {
+        match self {
+            Self::NoAlerts => Ok(outcome.alerts.is_empty()),
+            Self::Checked(check) if *check != outcome.check && !outcome.changes_nothing() => {
+                Err(InventoryError::Conflict(
+                    "The stock has moved since the file was checked, or the file or its options have \
+                     changed, so nothing was imported. Check it again."
+                        .into(),
+                ))
+            }
+            _ => Ok(true),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct LoadRequest {
     /// What the file is called in the stock's history.
@@ -88,16 +110,24 @@ pub struct LoadRequest {
     pub again: bool,
     /// Its figures are where the stock starts from, so none of them is listed as changed.
     pub is_baseline: bool,
+    /// How far the shop's clock is ahead of the real one. The inventory fills it in.
+    pub clock_offset: TimeDelta,
 }
 
 impl LoadRequest {
+    pub(super) fn now(&self) -> DateTime<Utc> {
+        Utc::now() + self.clock_offset
+    }
+
     /// What the ledger says of its changes. The lines of a count or a delivery name their file.
     pub(super) fn cause(&self, generation: i64) -> Cause<'_> {
         match self.kind {
-            ImportKind::Stock => Cause::import(generation, now()),
-            kind => {
-                Cause { kind: kind.key(), note: &self.source, ..Cause::import(generation, now()) }
-            }
+            ImportKind::Stock => Cause::import(generation, self.now().timestamp()),
+            kind => Cause {
+                kind: kind.key(),
+                note: &self.source,
+                ..Cause::import(generation, self.now().timestamp())
+            },
         }
     }
 }

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use crate::inventory::figures::{Figures, sum};
 use crate::inventory::item::{Item, LARGEST_FIGURE, LONGEST_LABEL, Level};
 use crate::inventory::keys::tidy;
+use crate::inventory::lots::Lot;
 use crate::inventory::{InventoryError, Result, StockRow};
 use crate::text::shorten;
 
@@ -15,7 +16,14 @@ const LONGEST_NAME: usize = 1000;
 /// An item with one level, or with none if the row's figures could not be read.
 pub fn item_of(row: StockRow) -> Result<Item> {
     let figures = [row.on_hand, row.available, row.committed, row.incoming];
-    let terms = [row.reorder_point, row.reorder_quantity, row.cost, row.price];
+    let terms = [
+        row.reorder_point,
+        row.reorder_quantity,
+        row.cost,
+        row.price,
+        row.case_size,
+        row.lead_days,
+    ];
     let largest = Decimal::from(LARGEST_FIGURE);
     if let Some(huge) = figures.iter().chain(&terms).flatten().find(|n| n.abs() > largest) {
         return Err(InventoryError::Invalid(format!(
@@ -26,7 +34,7 @@ pub fn item_of(row: StockRow) -> Result<Item> {
     }
     let name = |text: Option<String>| tidy(text?, LONGEST_NAME);
     let label = |text: Option<String>| tidy(text?, LONGEST_LABEL);
-    let level = Level {
+    let mut level = Level {
         location: label(row.location),
         bin: label(row.bin),
         on_hand: row.on_hand.or(row.available),
@@ -35,6 +43,9 @@ pub fn item_of(row: StockRow) -> Result<Item> {
         incoming: row.incoming,
         ..Level::default()
     };
+    if let Some((expires_on, quantity)) = row.expires_on.zip(level.on_hand) {
+        level.lots.add(Lot { expires_on, quantity });
+    }
     Ok(Item {
         source_id: name(row.source_id),
         sku: name(row.sku),
@@ -48,6 +59,8 @@ pub fn item_of(row: StockRow) -> Result<Item> {
         price: row.price,
         reorder_point: row.reorder_point.filter(|point| *point >= Decimal::ZERO),
         reorder_quantity: row.reorder_quantity,
+        case_size: row.case_size.filter(|size| *size > Decimal::ZERO),
+        lead_days: row.lead_days.filter(|days| *days >= Decimal::ZERO),
         discontinued: row.discontinued.unwrap_or_default(),
         attributes: row.attributes,
         levels: if row.is_unreadable { Vec::new() } else { vec![level] },
@@ -103,6 +116,7 @@ impl Combiner {
 
     pub fn finish(mut self) -> Item {
         settle_terms(&mut self.item);
+        self.item.levels.iter_mut().for_each(|level| level.lots.fit(level.on_hand));
         self.item
     }
 }
@@ -148,6 +162,7 @@ fn add_lot(held: &mut Level, lot: Level) {
         (ours, theirs) => ours.or(theirs),
     };
     held.on_hand = on_hand;
+    lot.lots.all().iter().for_each(|dated| held.lots.add(*dated));
     held.available = sum(held.available, lot.available);
     held.committed = sum(held.committed, lot.committed);
     held.incoming = sum(held.incoming, lot.incoming);
@@ -160,7 +175,7 @@ fn add_lot(held: &mut Level, lot: Level) {
     };
 }
 
-/// Where rows differ, as lots do in their dates, the product has each of their values.
+/// Where rows differ, as lots do in their numbers, the product has each of their values.
 fn join_attributes(item: &mut Item, others: BTreeMap<String, String>) {
     for (name, value) in others {
         let joined = match item.attributes.get(&name) {
@@ -190,6 +205,8 @@ pub fn fill_gaps(item: &mut Item, other: Item) {
     item.price = item.price.or(other.price);
     item.reorder_point = item.reorder_point.or(other.reorder_point);
     item.reorder_quantity = item.reorder_quantity.or(other.reorder_quantity);
+    item.case_size = item.case_size.or(other.case_size);
+    item.lead_days = item.lead_days.or(other.lead_days);
     if item.barcodes.is_empty() {
         item.barcodes = other.barcodes;
     }

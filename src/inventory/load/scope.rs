@@ -38,6 +38,9 @@ pub struct Scope {
     given: Item,
     attribute_names: HashSet<String>,
     has_bins: bool,
+    pub gives_lots: bool,
+    pub gives_committed: bool,
+    pub gives_incoming: bool,
     pub gives_standing: bool,
     mixes_currencies: bool,
     /// Of the rows, in any order.
@@ -56,6 +59,9 @@ impl Scope {
         self.digest = self.digest.wrapping_add(keys::digest(record));
         let Some(level) = row.levels.pop() else { return };
         self.has_bins |= level.bin.is_some();
+        self.gives_lots |= !level.lots.is_empty();
+        self.gives_committed |= level.committed.is_some() || level.available != level.on_hand;
+        self.gives_incoming |= level.incoming.is_some();
         let location = self.named.entry(level.place());
         location.or_insert(Location { name: level.location, lines: 0 }).lines += 1;
         if let (Some(first), Some(this)) = (&self.given.currency, &row.currency) {
@@ -210,6 +216,8 @@ impl Scope {
             price: unless(&given.price, &old.price),
             reorder_point: unless(&given.reorder_point, &old.reorder_point),
             reorder_quantity: unless(&given.reorder_quantity, &old.reorder_quantity),
+            case_size: unless(&given.case_size, &old.case_size),
+            lead_days: unless(&given.lead_days, &old.lead_days),
             attributes: attributes.map(|(name, value)| (name.clone(), value.clone())).collect(),
             ..Item::default()
         }

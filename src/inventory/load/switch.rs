@@ -2,7 +2,6 @@
 
 use sqlx::AnyConnection;
 
-use super::Consent;
 use super::outcome::{LoadOutcome, Record};
 use super::plan::Plan;
 use crate::inventory::store::imports::{self, Import};
@@ -10,7 +9,7 @@ use crate::inventory::store::items::{self, Stored};
 use crate::inventory::store::terms::TermWriter;
 use crate::inventory::store::{WriteLock, ledger, totals};
 use crate::inventory::tally::Group;
-use crate::inventory::{Inventory, InventoryError, Result, Summary, item, search};
+use crate::inventory::{Inventory, Result, Summary, item, search};
 
 impl Inventory {
     /// `None` if another import has replaced the one that the plan was made from.
@@ -30,21 +29,14 @@ impl Inventory {
         let tally = totals::read(&mut lock.tx, generation, &Group::at(None)).await?;
         let totals = Summary::new(&tally.unwrap_or_default(), self.settings);
         let mut outcome = record.finish(&plan.file.scope, totals);
-        match &plan.file.scope.request.consent {
-            Consent::NoAlerts if !outcome.alerts.is_empty() => return Ok(Some(outcome)),
-            Consent::Checked(check) if *check != outcome.check && !outcome.changes_nothing() => {
-                return Err(InventoryError::Conflict(
-                    "The stock has moved since the file was checked, or the file or its options have \
-                     changed, so nothing was imported. Check it again."
-                        .into(),
-                ));
-            }
-            _ => {}
+        if !plan.file.scope.request.consent.allows(&outcome)? {
+            return Ok(Some(outcome));
         }
         // Going live with no change would put the stock from before the latest import out of reach.
         if !outcome.changes_nothing() {
             let counts = [outcome.added, outcome.changed, outcome.archived];
-            imports::apply(&mut lock.tx, generation, counts).await?;
+            imports::apply(&mut lock.tx, generation, counts, self.settings.now().timestamp())
+                .await?;
             lock.make_live(generation).await?;
         }
         let import = imports::live(&mut lock.tx).await?;

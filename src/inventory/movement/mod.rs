@@ -1,22 +1,31 @@
-//! Deliveries, sales, counts and transfers.
+//! Deliveries, sales, counts, transfers and the other changes to one product's stock.
 
 mod apply;
+mod booking;
+mod proposed;
+mod reverse;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
+pub(super) use booking::Booking;
+pub use booking::Origin;
+pub(super) use proposed::{MOST_CHANGES, Preview};
+pub use reverse::Reversal;
+
 use super::item::{LARGEST_FIGURE, LONGEST_LABEL};
-use super::store::items::{self, Stored};
-use super::store::ledger::Cause;
-use super::store::{WriteLock, imports, now_ms, receipts, totals};
+use super::store::items::Stored;
+use super::store::ledger::{self, Entry};
+use super::store::{WriteLock, imports, receipts, totals};
 use super::tally::{Dimension, Group};
 use super::view::Product;
 use super::{Inventory, InventoryError, Result, keys, search};
 use crate::text::shorten;
 
+const MOST_LISTED: i64 = 100;
 const LONGEST_NOTE: usize = 1000;
 const MOST_DECIMALS: u32 = 9;
 
@@ -27,6 +36,11 @@ pub enum MovementKind {
     Sale,
     Count,
     Transfer,
+    Waste,
+    Return,
+    Reserve,
+    Release,
+    Order,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +56,16 @@ pub struct Movement {
     /// Where a transfer goes.
     pub to_location: Option<String>,
     pub note: Option<String>,
+    /// The best-before date of what came, or of what was counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_on: Option<NaiveDate>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct MovementList {
+    /// The latest hundred entries of the product's ledger, newest first.
+    pub items: Vec<Entry>,
+    pub total: u64,
 }
 
 /// A recorded movement, and the product as it left it.
@@ -73,36 +97,41 @@ impl Inventory {
             }
             return Ok(serde_json::from_str(&reply)?);
         }
-        let Stored { position, item: before } = find(&mut lock, &movement.product).await?;
+        let stored = find(&mut lock.tx, lock.generation, &movement.product).await?;
         for location in [&mut movement.location, &mut movement.to_location].into_iter().flatten() {
             if let Some(known) = known_spelling(&mut lock.tx, lock.generation, location).await? {
                 *location = known;
             }
         }
-        let (generation, revision, at_ms) = (lock.generation, lock.revision, now_ms());
-        let (mut after, at) = (before.clone(), at_ms / 1000);
-        let changes = movement.apply(&mut after, at_ms)?;
-        items::replace(&self.database, &mut lock.tx, (generation, position), &before, &after)
-            .await?;
         let note = movement.note.as_deref().unwrap_or_default();
-        let cause = Cause { generation, revision, kind: movement.kind.key(), at, note };
-        cause.append(&self.database, &mut lock.tx, &after, &changes).await?;
-        imports::note_movement(&mut lock, at).await?;
+        let mut booking = Booking::new(self, &mut lock, note, None);
+        let (after, changes) = booking.record(stored, &movement, movement.kind.key()).await?;
+        let at = DateTime::from_timestamp(booking.at_ms / 1000, 0).unwrap_or_default();
         let receipt = Receipt {
-            id: format!("mov_{revision}"),
-            at: DateTime::from_timestamp(at, 0).unwrap_or_default(),
+            id: ledger::public_id(lock.revision),
+            at,
             kind: movement.kind,
             quantity: movement.quantity,
             location: movement.location.or_else(|| changes.first()?.location.clone()),
             to_location: movement.to_location,
             note: movement.note,
-            product: Product::new(&after, None, self.settings),
+            product: self.product_at_pace(&mut lock.tx, &after).await?,
         };
         if let Some(key) = key {
             receipts::keep(&mut lock.tx, key, &request, &serde_json::to_string(&receipt)?).await?;
         }
         lock.commit().await?;
         Ok(receipt)
+    }
+
+    pub async fn movements(&self, product: &str) -> Result<MovementList> {
+        let mut tx = self.database.begin_read().await?;
+        let generation = imports::live(&mut tx).await?.generation;
+        let product = keys::tidy(product.to_owned(), LONGEST_NOTE).unwrap_or_default();
+        let item = find(&mut tx, generation, &product).await?.item;
+        let (mut items, total) = ledger::history(&mut tx, item.id, MOST_LISTED).await?;
+        items.reverse();
+        Ok(MovementList { items, total })
     }
 }
 
@@ -125,10 +154,10 @@ async fn known_spelling(
     Ok(names.pop())
 }
 
-async fn find(lock: &mut WriteLock, product: &str) -> Result<Stored> {
-    let mut found = match search::by_id(&mut lock.tx, lock.generation, product).await? {
+pub(super) async fn find(db: &mut AnyConnection, generation: i64, product: &str) -> Result<Stored> {
+    let mut found = match search::by_id(db, generation, product).await? {
         Some(stored) => vec![stored],
-        None => search::by_sku(&mut lock.tx, product).await?,
+        None => search::by_sku(db, product).await?,
     };
     let product = shorten(product, 60).into_owned();
     found.retain(|stored| !stored.item.is_archived());
@@ -151,6 +180,11 @@ impl MovementKind {
             Self::Sale => "sale",
             Self::Count => "count",
             Self::Transfer => "transfer",
+            Self::Waste => "waste",
+            Self::Return => "return",
+            Self::Reserve => "reserve",
+            Self::Release => "release",
+            Self::Order => "order",
         }
     }
 }
@@ -160,6 +194,12 @@ fn invalid<T>(message: impl Into<String>) -> Result<T> {
 }
 
 impl Movement {
+    /// Of a product that is already at hand.
+    pub(super) fn of(kind: MovementKind, quantity: Decimal, location: Option<String>) -> Self {
+        let product = String::new();
+        Self { product, kind, quantity, location, to_location: None, note: None, expires_on: None }
+    }
+
     /// In one spelling, so that a repeat compares equal.
     fn checked(self) -> Result<Self> {
         let tidy = |text: Option<String>, field: &str, limit: usize| match text {
@@ -188,6 +228,19 @@ impl Movement {
         };
         let location = tidy(self.location, "location", LONGEST_LABEL)?;
         let note = tidy(self.note, "note", LONGEST_NOTE)?;
-        Ok(Self { product, kind, quantity, location, to_location, note })
+        let may_be_dated =
+            matches!(kind, MovementKind::Delivery | MovementKind::Count | MovementKind::Return);
+        if self.expires_on.is_some() && !may_be_dated {
+            return invalid("Give `expiresOn` only for a delivery, a count or a return.");
+        }
+        Ok(Self {
+            product,
+            kind,
+            quantity,
+            location,
+            to_location,
+            note,
+            expires_on: self.expires_on,
+        })
     }
 }

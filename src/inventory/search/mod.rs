@@ -15,7 +15,7 @@ use sqlx::AnyConnection;
 pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku, is_plainly_a_code};
 pub use filler::means_everything;
 pub use location_labels::LocationLabels;
-pub use places::{Place, by_location};
+pub use places::{Place, by_label, by_location};
 
 use self::names::{Field, NameMatch};
 use super::item::Item;

@@ -1,4 +1,4 @@
-//! Finds the location that a filter means.
+//! Finds the location or the supplier that a filter means.
 
 use sqlx::AnyConnection;
 
@@ -19,7 +19,17 @@ pub async fn by_location(
     generation: i64,
     query: &str,
 ) -> Result<Result<Place, Vec<String>>> {
-    let tallies = totals::breakdown(db, generation, Dimension::Location, None).await?;
+    by_label(db, generation, Dimension::Location, query).await
+}
+
+/// The same for a supplier or a category.
+pub async fn by_label(
+    db: &mut AnyConnection,
+    generation: i64,
+    dimension: Dimension,
+    query: &str,
+) -> Result<Result<Place, Vec<String>>> {
+    let tallies = totals::breakdown(db, generation, dimension, None).await?;
     let names: Vec<_> = tallies.into_iter().filter_map(|tally| tally.name).collect();
     let mut asked = keys::words(query);
     let (key, typed) = (keys::label(Some(query)), asked.clone());

@@ -111,3 +111,15 @@ pub async fn find(
     }
     Ok(Vec::new())
 }
+
+pub async fn with_ids(db: &mut AnyConnection, ids: &[i64]) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for few in ids.chunks(MOST_FOUND) {
+        let select = format!("{CURRENT} AND item IN ({})", number_list(few.iter().copied()));
+        let query = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).persistent(false);
+        for record in query.fetch_all(&mut *db).await? {
+            items.push(serde_json::from_str(&record)?);
+        }
+    }
+    Ok(items)
+}

@@ -102,12 +102,17 @@ pub async fn keep_alive(db: &mut AnyConnection, generation: i64) -> Result<()> {
 }
 
 /// `counts` are the products that it added, changed and archived.
-pub async fn apply(db: &mut AnyConnection, generation: i64, counts: [u64; 3]) -> Result<()> {
+pub async fn apply(
+    db: &mut AnyConnection,
+    generation: i64,
+    counts: [u64; 3],
+    at: i64,
+) -> Result<()> {
     keep_alive(db, generation).await?;
-    let apply = "UPDATE stock_imports SET state = 'applied', added = $1, changed = $2, archived = $3 \
-        WHERE generation = $4";
+    let apply = "UPDATE stock_imports SET state = 'applied', added = $1, changed = $2, archived = $3, \
+        touched_at = $4 WHERE generation = $5";
     let query = counts.iter().fold(sqlx::query(apply), |query, count| query.bind(*count as i64));
-    query.bind(generation).execute(db).await?;
+    query.bind(at).bind(generation).execute(db).await?;
     Ok(())
 }
 

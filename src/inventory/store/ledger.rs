@@ -1,8 +1,9 @@
-//! The append-only record of every change to what is on hand.
+//! The append-only record of every change to the stock.
 
 use chrono::{DateTime, Utc};
 use rust_decimal::Decimal;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::Rows;
@@ -11,18 +12,35 @@ use crate::db::Database;
 use crate::inventory::Result;
 use crate::inventory::figures::Figures;
 use crate::inventory::item::Item;
+use crate::inventory::lots::Lot;
 
 pub const TABLE: &str = "stock_ledger";
 
 /// The entries of one item in imports that went live and were not undone.
-const COUNTED: &str = "FROM stock_ledger WHERE item = $1 \
+pub(super) const COUNTED: &str = "FROM stock_ledger WHERE item = $1 \
     AND generation IN (SELECT generation FROM stock_imports WHERE state = 'applied')";
+pub(super) const NOT_REVERSED: &str = "revision NOT IN (SELECT revision FROM stock_reversals)";
+const ID_PREFIX: &str = "mov_";
 
 /// A change on hand at one location.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Change {
     pub location: Option<String>,
     pub by: Decimal,
+}
+
+/// What a movement's entry holds besides its change on hand. Earlier releases wrote none.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Detail {
+    pub committed: Decimal,
+    pub incoming: Decimal,
+    pub lots: Vec<Lot>,
+    /// As they were at the time, each with its currency.
+    pub cost: Option<(Decimal, Option<String>)>,
+    pub price: Option<(Decimal, Option<String>)>,
+    pub run_id: Option<String>,
+    pub reason: Option<String>,
 }
 
 /// What caused some changes.
@@ -43,18 +61,38 @@ impl Cause<'_> {
     pub fn push(&self, rows: &mut Rows, after: &Item, changes: &[Change]) {
         let on_hand = Figures::of(after).on_hand.unwrap_or_default();
         for change in changes {
-            rows.push([
-                Integer(self.generation),
-                Integer(after.id),
-                Integer(self.revision),
-                Text(change.location.clone().unwrap_or_default()),
-                Text(self.kind.to_owned()),
-                Integer(self.at),
-                Text(change.by.normalize().to_string()),
-                Text(on_hand.normalize().to_string()),
-                Text(self.note.to_owned()),
-            ]);
+            self.push_one(rows, (after.id, on_hand), change, String::new());
         }
+    }
+
+    fn push_one(
+        &self,
+        rows: &mut Rows,
+        (item, on_hand): (i64, Decimal),
+        change: &Change,
+        detail: String,
+    ) {
+        rows.push([
+            Integer(self.generation),
+            Integer(item),
+            Integer(self.revision),
+            Text(change.location.clone().unwrap_or_default()),
+            Text(self.kind.to_owned()),
+            Integer(self.at),
+            Text(change.by.normalize().to_string()),
+            Text(on_hand.normalize().to_string()),
+            Text(self.note.to_owned()),
+            Text(detail),
+        ]);
+    }
+
+    pub fn rows_in_detail(&self, after: &Item, entries: &[(Change, Detail)]) -> Result<Rows> {
+        let (mut rows, on_hand) =
+            (Rows::new(TABLE), Figures::of(after).on_hand.unwrap_or_default());
+        for (change, detail) in entries {
+            self.push_one(&mut rows, (after.id, on_hand), change, serde_json::to_string(detail)?);
+        }
+        Ok(rows)
     }
 
     pub async fn append(
@@ -70,39 +108,73 @@ impl Cause<'_> {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
+    /// The movement's, by which it is reversed. Null for a change that a stock file made.
+    pub id: Option<String>,
     pub at: DateTime<Utc>,
     pub kind: String,
+    /// In what is on hand.
     pub change: Decimal,
+    pub committed_change: Decimal,
+    pub incoming_change: Decimal,
     /// The item's total afterwards.
     pub on_hand: Decimal,
     pub location: Option<String>,
     pub note: Option<String>,
+    /// The run that proposed it, and the reason that the model stated.
+    pub run_id: Option<String>,
+    pub reason: Option<String>,
+    pub reversed: bool,
+}
+
+pub fn public_id(revision: i64) -> String {
+    format!("{ID_PREFIX}{revision}")
+}
+
+pub fn revision_of(public_id: &str) -> Option<i64> {
+    public_id.strip_prefix(ID_PREFIX)?.parse().ok().filter(|revision| *revision > 0)
+}
+
+pub(super) fn decimal(text: &str) -> Result<Decimal> {
+    Ok(serde_json::from_value(text.into())?)
+}
+
+pub(super) fn detail(text: &str) -> Result<Detail> {
+    Ok(if text.is_empty() { Detail::default() } else { serde_json::from_str(text)? })
 }
 
 /// An item's latest entries, oldest first, and how many it has in all.
 pub async fn history(db: &mut AnyConnection, item: i64, limit: i64) -> Result<(Vec<Entry>, u64)> {
+    type Row = (i64, i64, String, String, String, String, String, String, i64);
     let count = AssertSqlSafe(format!("SELECT COUNT(*) {COUNTED}"));
     let total: i64 = sqlx::query_scalar(count).bind(item).fetch_one(&mut *db).await?;
     let select = AssertSqlSafe(format!(
-        "SELECT recorded_at, kind, change, on_hand, location, note {COUNTED} \
+        "SELECT revision, recorded_at, kind, change, on_hand, location, note, detail, \
+         (SELECT COUNT(*) FROM stock_reversals r WHERE r.revision = stock_ledger.revision) {COUNTED} \
          ORDER BY generation DESC, revision DESC, location DESC LIMIT $2"
     ));
-    let rows: Vec<(i64, String, String, String, String, String)> =
-        sqlx::query_as(select).bind(item).bind(limit).fetch_all(db).await?;
-    let decimal = |text: String| serde_json::from_value::<Decimal>(text.into());
+    let rows: Vec<Row> = sqlx::query_as(select).bind(item).bind(limit).fetch_all(db).await?;
     let said = |text: String| (!text.is_empty()).then_some(text);
     let mut entries = Vec::new();
-    for (at, kind, change, on_hand, location, note) in rows.into_iter().rev() {
+    for (revision, at, kind, change, on_hand, location, note, more, reversals) in
+        rows.into_iter().rev()
+    {
+        let Detail { committed, incoming, run_id, reason, .. } = detail(&more)?;
         entries.push(Entry {
+            id: (revision > 0).then(|| public_id(revision)),
             at: DateTime::from_timestamp(at, 0).unwrap_or_default(),
             kind,
-            change: decimal(change)?,
-            on_hand: decimal(on_hand)?,
+            change: decimal(&change)?,
+            committed_change: committed.normalize(),
+            incoming_change: incoming.normalize(),
+            on_hand: decimal(&on_hand)?,
             location: said(location),
             note: said(note),
+            run_id,
+            reason,
+            reversed: reversals > 0,
         });
     }
     Ok((entries, total.unsigned_abs()))

@@ -6,9 +6,11 @@ pub mod imports;
 pub mod items;
 pub mod ledger;
 pub mod mappings;
+pub mod movements;
 pub mod receipts;
 pub mod rekey;
 mod rows;
+pub mod sales;
 pub mod sweep;
 pub mod terms;
 pub mod totals;
@@ -50,13 +52,9 @@ impl WriteLock {
     }
 }
 
-/// In Unix seconds.
+/// In Unix seconds, by the real clock.
 pub fn now() -> i64 {
     chrono::Utc::now().timestamp()
-}
-
-pub fn now_ms() -> i64 {
-    chrono::Utc::now().timestamp_millis()
 }
 
 /// Numbers that we made, written into a statement because their count varies.

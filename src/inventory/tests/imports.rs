@@ -123,7 +123,8 @@ async fn lots_at_different_costs_keep_their_exact_value() {
 async fn a_new_default_reorder_point_holds_without_an_import() {
     let shop = Shop::with("sku,qty,point | A,5, | B,5.5, | C,8, | D,8,2").await;
     assert_eq!(shop.names(json!({"status": "low_stock"})).await, ["A"]);
-    let inventory = shop.reopen(StockSettings { default_reorder_point: 8 }).await;
+    let inventory =
+        shop.reopen(StockSettings { default_reorder_point: 8, ..Default::default() }).await;
     let low = serde_json::from_value(json!({"status": "low_stock"})).unwrap();
     let page = inventory.products(low).await.unwrap();
     assert_eq!((page.total, page.shown), (3, 3));

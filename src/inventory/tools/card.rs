@@ -8,11 +8,32 @@ use crate::inventory::store::ledger::Entry;
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Card<'a> {
-    Product { products: Value },
+    Product {
+        products: Value,
+    },
     Table(Table),
-    Order(Table),
-    Totals { title: String, figures: Vec<Figure>, columns: Vec<Column>, rows: Vec<Row> },
-    History { title: String, unit: Option<&'a str>, points: &'a [Entry], total: u64, shown: usize },
+    Order {
+        #[serde(flatten)]
+        table: Table,
+        orders: Vec<Value>,
+    },
+    Proposal {
+        summary: &'a str,
+        changes: &'a [Value],
+    },
+    Totals {
+        title: String,
+        figures: Vec<Figure>,
+        columns: Vec<Column>,
+        rows: Vec<Row>,
+    },
+    History {
+        title: String,
+        unit: Option<&'a str>,
+        points: &'a [Entry],
+        total: u64,
+        shown: usize,
+    },
 }
 
 pub type Row = Map<String, Value>;
@@ -25,6 +46,9 @@ pub struct Table {
     pub total: u64,
     pub shown: usize,
     pub note: Option<String>,
+    /// The route that gives all of it as a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub csv: Option<String>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -63,6 +87,14 @@ impl Table {
                 .collect()
         };
         let rows: Vec<Row> = records.iter().map(row).collect();
-        Self { title: title.to_owned(), shown: rows.len(), columns, rows, total, note: None }
+        Self {
+            title: title.to_owned(),
+            shown: rows.len(),
+            columns,
+            rows,
+            total,
+            note: None,
+            csv: None,
+        }
     }
 }

@@ -65,7 +65,8 @@ impl Tool for ListProducts {
         }
         // Beside another filter, a zero is the model's way of leaving the argument out.
         let is_alone = args.status.is_none() && args.search.is_none() && args.sort.is_none();
-        let below = super::quantity(args.below, "below")?.filter(|it| is_alone || !it.is_zero());
+        let below =
+            super::amounts::decimal(args.below, "below")?.filter(|it| is_alone || !it.is_zero());
         let limit = args.limit.filter(|limit| *limit > 0).map(|it| it.min(LARGEST_LIMIT) as u32);
         let mut tx = self.0.database.begin_read().await.map_err(InventoryError::from)?;
         let import = imports::live(&mut tx).await?;

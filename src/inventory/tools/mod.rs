@@ -1,6 +1,8 @@
-//! The tools that the model reads the stock with. They do all counting, sorting and comparing.
+//! The tools that the model works with. They do all counting, sorting and comparing.
 
+mod amounts;
 mod card;
+mod change;
 mod details;
 mod history;
 mod last_update;
@@ -8,14 +10,13 @@ mod list;
 mod lookup;
 mod product_sentence;
 mod reorder;
+mod report;
 mod stock_status;
 mod summary;
 mod wording;
 
-use rust_decimal::Decimal;
-
 use super::Inventory;
-use crate::tool::{Tool, ToolError, ToolGuide, Toolbox};
+use crate::tool::{Tool, ToolGuide, Toolbox};
 
 /// How many things a sentence names, however many there are.
 const MOST_NAMED: usize = 10;
@@ -33,12 +34,6 @@ pub fn toolbox(inventory: &Inventory, guide: impl Fn(&str) -> ToolGuide) -> Tool
     let tools = add(tools, summary::InventorySummary(inventory.clone()), &guide);
     let tools = add(tools, reorder::ReorderSuggestions(inventory.clone()), &guide);
     let tools = add(tools, history::StockHistory(inventory.clone()), &guide);
-    add(tools, details::ProductDetails(inventory.clone()), &guide)
-}
-
-/// The decimal that a JSON number was written as.
-fn quantity(number: Option<f64>, argument: &str) -> Result<Option<Decimal>, ToolError> {
-    let Some(number) = number else { return Ok(None) };
-    let too_large = |_| ToolError::refused(format!("The number given as {argument} is too large."));
-    number.to_string().parse().map(Some).map_err(too_large)
+    let tools = add(tools, details::ProductDetails(inventory.clone()), &guide);
+    add(tools, change::StockChange(inventory.clone()), &guide)
 }

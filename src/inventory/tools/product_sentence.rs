@@ -3,13 +3,13 @@
 use rust_decimal::Decimal;
 
 use super::MOST_NAMED;
+use super::amounts;
 use super::lookup::{self, Whereabouts};
 use super::wording::{self, Wording, short};
 use crate::inventory::StockSettings;
 use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::search::Match;
-use crate::text;
 use crate::tool::Subject;
 use crate::units;
 
@@ -75,22 +75,9 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
 
 /// The error says why the two cannot be compared.
 fn in_own_unit(needed: Decimal, unit: Option<&str>, item: &Item) -> Result<Decimal, String> {
-    let own = item.unit.as_deref();
-    let is_measured = own.is_some_and(units::is_unit);
-    // "Tins" or "pieces" only say what is being counted, unless the product is measured.
-    let matters = |unit: &&str| units::is_unit(unit) || is_measured && units::is_container(unit);
-    let Some(unit) = unit.filter(matters) else { return Ok(needed) };
-    let converted = own.and_then(|own| units::convert(needed, unit, own));
-    // "10 pint glasses" are ten of them.
-    let is_its_name =
-        !is_measured && text::words(item.title()).first() == text::words(unit).first();
-    converted.or(is_its_name.then_some(needed)).ok_or_else(|| {
-        let name = short(item.title());
-        let cause = match own {
-            Some(own) => format!("{name} is counted by the unit \"{}\"", short(own)),
-            None => format!("the stock file gives no unit for {name}"),
-        };
-        format!("I cannot tell whether that covers {needed} {}: {cause}.", short(unit))
+    amounts::in_own_unit(needed, unit, item).map_err(|cause| {
+        let unit = short(unit.unwrap_or_default());
+        format!("I cannot tell whether that covers {needed} {unit}: {cause}.")
     })
 }
 

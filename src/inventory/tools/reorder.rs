@@ -2,32 +2,38 @@
 
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::card::{self, Card, Column, Table};
+use super::report::{Report, Scope};
 use super::wording::{self, Wording};
-use super::{CARD_ROWS, MOST_NAMED, lookup};
-use crate::inventory::figures::{Figures, REORDER_FORMULA};
+use super::{CARD_ROWS, MOST_NAMED};
+use crate::inventory::figures::Figures;
 use crate::inventory::item::Item;
-use crate::inventory::list::{Filter, blank_as_none};
-use crate::inventory::store::imports;
-use crate::inventory::view::plain;
-use crate::inventory::{Inventory, InventoryError, ProductName};
+use crate::inventory::list::blank_as_none;
+use crate::inventory::orders::{NO_SUPPLIER, Order, OrderLine};
+use crate::inventory::{Drafts, Inventory, movement};
 use crate::tool::{Tool, ToolError, ToolOutput};
 
 /// A search that finds no more than this is about those products, so each gets its reason.
 const MOST_EXPLAINED: usize = 3;
 
-const COLUMNS: [Column; 9] = [
+const COLUMNS: [Column; 15] = [
     card::text("name", "Product"),
     card::text("sku", "SKU"),
     card::number("order", "Order"),
     card::text("unit", "Unit"),
+    card::number("cases", "Cases"),
+    card::number("caseSize", "Case size"),
+    card::number("cost", "Cost"),
+    card::number("amount", "Amount"),
     card::number("available", "Available"),
     card::number("incoming", "Incoming"),
     card::number("reorderPoint", "Reorder point"),
     card::number("reorderQuantity", "Reorder quantity"),
+    card::number("soldPerDay", "Sold per day"),
+    card::number("leadDays", "Lead days"),
     card::text("supplier", "Supplier"),
 ];
 
@@ -41,49 +47,40 @@ pub struct Args {
     search: Option<String>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Line<'a> {
-    #[serde(flatten)]
-    product: ProductName,
-    order: Decimal,
-    unit: Option<&'a str>,
-    available: Option<Decimal>,
-    incoming: Option<Decimal>,
-    reorder_point: Decimal,
-    reorder_point_is_default: bool,
-    reorder_quantity: Option<Decimal>,
-    supplier: Option<&'a str>,
-}
-
 impl Tool for ReorderSuggestions {
     const NAME: &'static str = "getReorderSuggestions";
     type Args = Args;
 
     async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
-        let mut tx = self.0.database.begin_read().await.map_err(InventoryError::from)?;
-        let import = imports::live(&mut tx).await?;
-        let search = lookup::narrowing(&args.search);
-        let all = Filter { search, limit: CARD_ROWS, ..Filter::default() };
-        let due = self.0.list(&mut tx, &import, &Filter { needs_ordering: true, ..all }).await?;
-        let mut spared = match (search, due.searched.as_ref().map(Vec::len)) {
-            (Some(search), Some(0)) => return Err(lookup::nothing_matches(search)),
-            (_, Some(..=MOST_EXPLAINED)) => self.0.list(&mut tx, &import, &all).await?.items,
-            _ => Vec::new(),
-        };
-        spared.retain(|item| !due.items.contains(item));
+        let mut scope = Scope::open(&self.0, &args.search).await?;
+        let pace = self.0.pace(&mut scope.tx).await?;
+        let drafts = self
+            .0
+            .drafts(&mut scope.tx, scope.generation, scope.among.as_deref(), None, &pace)
+            .await?;
+        let mut spared = Vec::new();
+        if scope.among.as_ref().is_some_and(|found| found.len() <= MOST_EXPLAINED) {
+            scope.each(|item| spared.push(item)).await?;
+            spared.retain(|item| drafts.lines().all(|line| line.product.id != item.public_id()));
+        }
 
-        let mut whole = Wording::default();
-        whole.label("verdict", if due.total == 0 { "no_reorder" } else { "reorder" });
-        let count = whole.products(due.total);
-        let matching = lookup::matching(search, due.respelling.as_deref(), &mut whole);
-        let (entries, mut subjects): (Vec<_>, Vec<_>) =
-            due.items.iter().take(MOST_NAMED).map(|item| self.order_entry(item)).unzip();
+        let (mut report, total) = (Report::default(), drafts.lines().count() as u64);
+        report.whole.label("verdict", if total == 0 { "no_reorder" } else { "reorder" });
+        let (count, matching) = (report.whole.products(total), scope.matching(&mut report));
+        let (mut whole, mut entries, mut subjects) = (report.whole, Vec::new(), Vec::new());
+        for line in drafts.lines().take(MOST_NAMED) {
+            let item =
+                movement::find(&mut scope.tx, scope.generation, &line.product.id).await?.item;
+            let (entry, words) = self.order_entry(&item, line);
+            entries.push(entry);
+            subjects.push(words);
+        }
         let mut sentences = Vec::new();
-        if due.total > 0 {
-            let needs = if due.total == 1 { "needs" } else { "need" };
-            let list = wording::series(&entries, due.total, &mut whole);
+        if total > 0 {
+            let needs = if total == 1 { "needs" } else { "need" };
+            let list = wording::series(&entries, total, &mut whole);
             sentences.push(format!("{count}{matching} {needs} reordering: {list}."));
+            sentences.extend(costs(&drafts, &mut whole, &mut subjects));
         } else if spared.is_empty() {
             sentences
                 .push(format!("Nothing{matching} needs reordering, counting what is incoming."));
@@ -92,41 +89,80 @@ impl Tool for ReorderSuggestions {
             sentences.push(reason);
             subjects.push(words);
         }
+        let method = drafts
+            .sales_window
+            .map(|window| format!("The rates are from the sales {}.", whole.period(window)));
         subjects.push(whole);
 
-        let lines: Vec<_> = due.items.iter().map(|item| self.line(item)).collect();
-        let not_needed: Vec<_> = spared.iter().map(|item| self.line(item)).collect();
+        let lines: Vec<_> = drafts.lines().take(CARD_ROWS as usize).map(row).collect();
+        let unordered = |item| row(&OrderLine::new(item, Decimal::ZERO, &pace, self.0.settings));
+        let orders = || drafts.orders.iter().take(CARD_ROWS as usize);
         let data = json!({
             "items": lines,
-            "total": due.total,
+            "total": total,
             "shown": lines.len(),
-            "filters": { "search": search },
-            "notNeeded": not_needed,
-            "formula": REORDER_FORMULA,
+            "filters": { "search": scope.search },
+            "notNeeded": Vec::from_iter(spared.iter().map(unordered)),
+            "formula": drafts.formula,
+            "salesWindow": drafts.sales_window,
+            "orders": Vec::from_iter(orders().map(|it| json!({
+                "supplier": it.supplier, "lines": it.lines.len(), "total": it.total, "currency": it.currency,
+            }))),
         });
-        let table = Table::new("To order", &COLUMNS, &lines, due.total);
-        let card = Card::Order(Table { note: Some(REORDER_FORMULA.to_owned()), ..table });
+        let table = Table::new("To order", &COLUMNS, &lines, total);
+        let card = Card::Order {
+            table: Table { note: Some(drafts.formula.clone()), ..table },
+            orders: orders().map(|order| json!({
+                "supplier": order.supplier,
+                "lines": order.lines.len(),
+                "total": cost(order, &mut Wording::default()),
+                "query": { "supplier": order.supplier.as_deref().unwrap_or(NO_SUPPLIER), "q": scope.search },
+            })).collect(),
+        };
         let subjects = subjects.into_iter().map(|words| words.0).collect();
-        Ok(ToolOutput::new(data, sentences.join(" ")).with_card(card).with_subjects(subjects))
+        let output =
+            ToolOutput::new(data, sentences.join(" ")).with_card(card).with_subjects(subjects);
+        Ok(method.into_iter().fold(output, ToolOutput::with_method))
     }
 }
 
-impl ReorderSuggestions {
-    fn line<'a>(&self, item: &'a Item) -> Line<'a> {
-        let figures = Figures::of(item);
-        Line {
-            product: item.into(),
-            order: figures.order(item, self.0.settings).unwrap_or_default(),
-            unit: item.unit.as_deref(),
-            available: plain(figures.available),
-            incoming: plain(figures.incoming),
-            reorder_point: figures.point(self.0.settings).normalize(),
-            reorder_point_is_default: figures.reorder_point.is_none(),
-            reorder_quantity: plain(item.reorder_quantity),
-            supplier: item.supplier.as_deref(),
-        }
-    }
+/// Clients of this tool know the quantity as `order`.
+fn row(line: &OrderLine) -> Value {
+    let mut row = json!(line);
+    row["order"] = json!(line.quantity);
+    row
+}
 
+fn cost(order: &Order, words: &mut Wording) -> Option<String> {
+    let total = words.money("valueAtCost", order.total?, order.currency.as_deref());
+    Some(match order.uncosted {
+        0 => total,
+        some => format!("{total}, without {} with no cost", words.products(some as u64)),
+    })
+}
+
+/// What all of it costs, and each supplier's part where there are several.
+fn costs(drafts: &Drafts, whole: &mut Wording, subjects: &mut Vec<Wording>) -> Vec<String> {
+    let all = Order::of(None, drafts.lines().cloned().collect());
+    let mut sentences =
+        Vec::from_iter(cost(&all, whole).map(|it| format!("At cost that comes to {it}.")));
+    if drafts.orders.len() > 1 {
+        let mut entries = Vec::new();
+        for order in drafts.orders.iter().take(MOST_NAMED) {
+            let supplier = order.supplier.as_deref().unwrap_or("No supplier");
+            let mut words = Wording::named(supplier);
+            let parts = [wording::short(supplier), words.products(order.lines.len() as u64)];
+            entries
+                .push(Vec::from_iter(parts.into_iter().chain(cost(order, &mut words))).join(", "));
+            subjects.push(words);
+        }
+        let list = wording::series(&entries, drafts.orders.len() as u64, whole);
+        sentences.push(format!("By supplier: {list}."));
+    }
+    sentences
+}
+
+impl ReorderSuggestions {
     /// "10 left, 5 incoming, reorder point 20".
     fn inputs(&self, item: &Item, words: &mut Wording) -> String {
         let figures = Figures::of(item);
@@ -142,11 +178,22 @@ impl ReorderSuggestions {
         parts.join(", ")
     }
 
-    fn order_entry(&self, item: &Item) -> (String, Wording) {
+    fn order_entry(&self, item: &Item, line: &OrderLine) -> (String, Wording) {
         let mut words = Wording::about(item);
         words.label("verdict", "reorder");
-        let order = words.number("order", self.line(item).order);
-        let inputs = self.inputs(item, &mut words);
+        let order = words.number("order", line.quantity);
+        line.amount.map(|amount| words.money("valueAtCost", amount, line.currency.as_deref()));
+        let mut inputs = self.inputs(item, &mut words);
+        if let Some((rate, lead)) = line.sold_per_day.zip(line.lead_days) {
+            inputs += &format!(
+                ", sells {} a day, lead time {}",
+                words.number("rate", rate),
+                words.days(lead)
+            );
+        }
+        if let Some(size) = line.case_size.filter(|size| *size != Decimal::ONE) {
+            inputs += &format!(", cases of {}", words.number("caseSize", size));
+        }
         (format!("{}, order {order} ({inputs})", wording::name(item)), words)
     }
 

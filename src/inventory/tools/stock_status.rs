@@ -51,7 +51,8 @@ impl Tool for StockStatus {
     type Args = Args;
 
     async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
-        let needed = super::quantity(args.needed, "needed")?.filter(|it| *it > Decimal::ZERO);
+        let needed =
+            super::amounts::decimal(args.needed, "needed")?.filter(|it| *it > Decimal::ZERO);
         let asked = [args.product_id].into_iter().chain(args.other_products.unwrap_or_default());
         let asked: Vec<_> = asked.filter_map(lookup::query).collect();
         if asked.len() > 1 + MOST_NAMED {

@@ -1,12 +1,14 @@
 //! Puts figures into words. Whatever is worded is also noted as a fact, so the two cannot differ.
 
 use chrono::NaiveDate;
-use rust_decimal::{Decimal, RoundingStrategy};
+use rust_decimal::Decimal;
 
 use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::Item;
+use crate::period::Period;
 use crate::text::shorten;
 use crate::tool::{FactValue, Subject};
+use crate::units::{self, grouped};
 
 const LONGEST_NAME: usize = 60;
 
@@ -85,21 +87,38 @@ impl Wording {
 
     pub fn money(&mut self, kind: &'static str, exact: Decimal, currency: Option<&str>) -> String {
         // A screw can cost a fraction of a cent.
-        let decimals = if kind.starts_with("value") { 2 } else { 4 };
-        let rounded =
-            exact.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
-        let mut amount = rounded.normalize();
-        amount.rescale(amount.scale().max(2));
+        let is_sum = kind.starts_with("value") || kind == "revenue";
+        let currency = currency.map(|currency| self.text("currency", currency));
+        let (amount, text) = units::money(exact, if is_sum { 2 } else { 4 }, currency.as_deref());
         self.0.add(kind, FactValue::Money(amount));
         if amount != exact {
             self.0.add(kind, FactValue::Money(exact));
         }
-        match currency.map(|currency| self.text("currency", currency)) {
-            Some(code) if code.ends_with(char::is_alphabetic) => {
-                format!("{code} {}", grouped(amount))
-            }
-            symbol => format!("{}{}", symbol.unwrap_or_default(), grouped(amount)),
+        text
+    }
+
+    /// "on 3 May 2026", or "from 3 May 2026 to 9 May 2026".
+    pub fn period(&mut self, Period { from, to }: Period) -> String {
+        match from == to {
+            true => format!("on {}", self.date(from)),
+            false => format!("from {} to {}", self.date(from), self.date(to)),
         }
+    }
+
+    /// "1 day", "2.5 days".
+    pub fn days(&mut self, days: impl Into<Decimal>) -> String {
+        let days = self.number("days", days);
+        format!("{days} day{}", if days == "1" { "" } else { "s" })
+    }
+
+    /// Without a unit such as "each", which says nothing.
+    pub fn amount(&mut self, kind: &'static str, number: Decimal, item: &Item) -> String {
+        self.quantity(
+            kind,
+            number,
+            item.unit.as_deref().filter(|unit| !units::is_piece(unit)),
+            None,
+        )
     }
 
     pub fn date(&mut self, date: NaiveDate) -> String {
@@ -170,18 +189,4 @@ pub fn series(entries: &[String], total: u64, whole: &mut Wording) -> String {
         0 => list,
         rest => format!("{list}; and {} more", whole.number("count", rest)),
     }
-}
-
-/// With commas between thousands, from five digits up.
-fn grouped(number: Decimal) -> String {
-    let mut text = number.to_string();
-    let first_digit = usize::from(text.starts_with('-'));
-    let mut end = text.find('.').unwrap_or(text.len());
-    if end - first_digit > 4 {
-        while end > first_digit + 3 {
-            end -= 3;
-            text.insert(end, ',');
-        }
-    }
-    text
 }

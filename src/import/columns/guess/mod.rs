@@ -2,13 +2,14 @@
 
 mod identity;
 mod quantity;
+mod sales;
 mod sites;
 
 use super::contents::Contents;
 use super::phrase::Phrase;
 use super::suggest::{self, Suggestion};
 use super::vocabulary::{Key, Names};
-use super::{Columns, Field, Header, Hints, Mapping, Site, Vocabulary};
+use super::{Columns, Field, Header, Hints, Layout, Mapping, Site, Vocabulary};
 use crate::import::ImportError;
 use crate::import::values::{Number, quoted};
 use crate::inventory::ImportKind;
@@ -39,7 +40,8 @@ impl<'a> Guesser<'a> {
     pub fn new(header: &'a Header, hints: Hints<'a>) -> Self {
         let vocabulary = hints.vocabulary;
         let keys: Vec<_> = header.names.iter().map(|h| vocabulary.split_header(h).0).collect();
-        let layout = vocabulary.layout(&keys);
+        let is_sales = hints.options.kind == ImportKind::Sales;
+        let layout = if is_sales { Layout::default() } else { vocabulary.layout(&keys) };
         let users: Vec<_> = vocabulary.user.values().flatten().collect();
         let ignored =
             |&at: &usize| layout.ignore.contains(&keys[at]) && !users.contains(&&keys[at]);
@@ -78,6 +80,9 @@ impl<'a> Guesser<'a> {
     pub fn finish(mut self) -> Result<Mapping, ImportError> {
         let vocabulary = self.vocabulary;
         self.apply(&vocabulary.user, "The config file lists its header under [columns].")?;
+        if self.kind == ImportKind::Sales {
+            return self.finish_sales();
+        }
         let for_kind =
             Names::from([(Field::OnHand, vocabulary.quantity_names(self.kind).to_vec())]);
         self.apply(&for_kind, &format!("Its header is a usual name in a {}.", self.kind.key()))?;
@@ -206,7 +211,8 @@ impl<'a> Guesser<'a> {
             if field.is_number() {
                 // "In stock" and "Available" may hold yes or no, beside the real figure.
                 columns.sort_by_key(|&column| self.holds_words(column));
-                if field == Field::Available && self.has_quantity() {
+                let is_optional = matches!(field, Field::CaseSize | Field::LeadDays);
+                if is_optional || field == Field::Available && self.has_quantity() {
                     columns.retain(|&column| !self.holds_words(column));
                 }
             } else if matches!(field, Field::Category | Field::Supplier) {

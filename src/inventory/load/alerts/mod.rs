@@ -42,6 +42,7 @@ pub enum AlertKind {
     TotalDiffers,
     /// Rows may have been added up that are not separate stock.
     CountedTwice,
+    SalesReplaced,
 }
 
 impl Alert {

@@ -13,7 +13,7 @@ use crate::inventory::load::spill::{Spill, SpillWriter};
 use crate::inventory::load::{ImportKind, blocking, within};
 use crate::inventory::store::imports::{self, Import};
 use crate::inventory::store::items::{self, MOST_ITEMS, Position};
-use crate::inventory::store::{archive, now_ms, totals};
+use crate::inventory::store::{archive, totals};
 use crate::inventory::tally::Dimension;
 use crate::inventory::{Inventory, Result};
 
@@ -144,6 +144,7 @@ impl Paired {
         pairings.extend(staying.into_iter().map(|old| Pairing { rows: 0..0, old: Some(old) }));
         within(pairings.len(), MOST_ITEMS as usize - 1, "products")?;
         Ok(Plan {
+            now_ms: file.scope.request.now().timestamp_millis(),
             file,
             old_spill: spill,
             old_offsets: offsets,
@@ -152,7 +153,6 @@ impl Paired {
             namesakes,
             to_archive,
             positions: Vec::new(),
-            now_ms: now_ms(),
         })
     }
 }

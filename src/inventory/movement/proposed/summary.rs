@@ -1,0 +1,78 @@
+//! A proposal in one sentence.
+
+use rust_decimal::Decimal;
+
+use super::ProposedChange;
+use crate::text::shorten;
+use crate::units;
+
+const MOST_NAMED: usize = 10;
+
+pub fn of(changes: &[ProposedChange]) -> String {
+    let named: Vec<_> = match changes {
+        [_, _, ..] if changes[0].kind == "order" => {
+            changes.iter().take(MOST_NAMED).map(goods).collect()
+        }
+        _ => changes.iter().take(MOST_NAMED).map(one).collect(),
+    };
+    let rest = match changes.len() - named.len() {
+        0 => String::new(),
+        rest => format!("; and {rest} more"),
+    };
+    let lead = if named.len() > 1 && changes[0].kind == "order" { "Mark as ordered: " } else { "" };
+    format!("{lead}{}{rest}.", named.join("; "))
+}
+
+/// "12 Halloumi", or "2 kg of Manchego".
+fn goods(ProposedChange { quantity, unit, name, .. }: &ProposedChange) -> String {
+    let name = shorten(name, 60);
+    match unit.as_deref().filter(|unit| !units::is_piece(unit)) {
+        Some(unit) if unit.starts_with(char::is_alphabetic) => {
+            format!("{quantity} {} of {name}", shorten(unit, 60))
+        }
+        _ => format!("{quantity} {name}"),
+    }
+}
+
+fn one(change: &ProposedChange) -> String {
+    let ProposedChange { before, after, .. } = change;
+    let place = |word: &str, location: &Option<String>| {
+        location.as_ref().map_or(String::new(), |name| format!(" {word} {}", shorten(name, 60)))
+    };
+    let (goods, at) = (goods(change), place("at", &change.location));
+    let figure = match change.figure {
+        "onHand" if *after < Decimal::ZERO => ", which is below zero".to_owned(),
+        "onHand" => String::new(),
+        other => format!(" {other}"),
+    };
+    let action = match change.kind {
+        "delivery" => format!("Book in {goods}{at}"),
+        "sale" => format!("Record a sale of {goods}{at}"),
+        "waste" => format!("Write off {goods}{at}"),
+        "return" => format!("Take back {goods}{at}"),
+        "reserve" => format!("Put aside {goods}{at}"),
+        "release" => format!("Release {goods}{at}"),
+        "order" => format!("Mark {goods} as ordered{}", place("for", &change.location)),
+        "count" => {
+            let gap = after.saturating_sub(*before).normalize();
+            let verdict = match gap.cmp(&Decimal::ZERO) {
+                std::cmp::Ordering::Less => format!("{} short", -gap),
+                std::cmp::Ordering::Equal => "as expected".to_owned(),
+                std::cmp::Ordering::Greater => format!("{gap} over"),
+            };
+            return format!("Record a count of {goods}{at}: {before} to {after}, {verdict}");
+        }
+        "transfer" => {
+            let (from, to) = (place("from", &change.location), place("to", &change.to_location));
+            let [was, is] = [change.to_before, change.to_after].map(Option::unwrap_or_default);
+            return format!(
+                "Move {goods}{from}{to}: {before} to {after}{figure}, and {was} to {is}"
+            );
+        }
+        _ => format!(
+            "Reverse the {} of {goods}{at}",
+            change.reverses.as_deref().unwrap_or("movement")
+        ),
+    };
+    format!("{action}: {before} to {after}{figure}")
+}

@@ -1,0 +1,100 @@
+//! Which of the stock's products a file's sales are of.
+
+use std::collections::HashMap;
+
+use rust_decimal::Decimal;
+use sqlx::AnyConnection;
+
+use super::file::SoldProduct;
+use crate::inventory::item::Item;
+use crate::inventory::{Result, catalogue, keys};
+use crate::units;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Matched {
+    /// The item's id, or else the stand-in.
+    pub id: i64,
+    pub stand_in: i64,
+    /// How many of the item's unit one of the line's is.
+    pub ratio: Decimal,
+    /// Why it is no product of the stock.
+    pub obstacle: Option<&'static str>,
+}
+
+/// What agrees, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Sign {
+    SkuAndName,
+    Sku,
+    Barcode,
+    Name,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    rank: (Sign, bool),
+    id: i64,
+    ratio: Option<Decimal>,
+    has_rival: bool,
+}
+
+fn signs(sku: Option<&str>, barcodes: &[&str], name: Option<&str>) -> Vec<(Sign, u64)> {
+    let sku = sku.map(keys::code).filter(|code| !code.is_empty());
+    let name = name.map(|name| keys::words(name).join(" ")).filter(|name| !name.is_empty());
+    let both = sku.as_ref().zip(name.as_ref()).map(|(sku, name)| format!("{sku}\n{name}"));
+    let texts = [(Sign::SkuAndName, both), (Sign::Sku, sku), (Sign::Name, name)].into_iter();
+    let barcodes = barcodes.iter().map(|code| (Sign::Barcode, Some(keys::barcode(code))));
+    texts.chain(barcodes).filter_map(|(sign, text)| Some((sign, keys::digest(&text?)))).collect()
+}
+
+/// One for each of `products`, from a single pass over the stock.
+pub async fn find(
+    db: &mut AnyConnection,
+    generation: i64,
+    products: &[&SoldProduct],
+) -> Result<Vec<Matched>> {
+    let mut sought = HashMap::<(Sign, u64), Vec<u32>>::new();
+    for (number, product) in (0..).zip(products) {
+        // A till may put a barcode under SKU.
+        let codes = Vec::from_iter(product.barcode.as_deref().or(product.sku.as_deref()));
+        for sign in signs(product.sku.as_deref(), &codes, product.name.as_deref()) {
+            sought.entry(sign).or_default().push(number);
+        }
+    }
+    let mut best: Vec<Option<Candidate>> = vec![None; products.len()];
+    catalogue::each(db, generation, None, |item| {
+        let barcodes: Vec<_> = item.barcodes.iter().map(String::as_str).collect();
+        for sign in signs(item.sku.as_deref(), &barcodes, item.name.as_deref()) {
+            for &number in sought.get(&sign).into_iter().flatten() {
+                consider(&mut best[number as usize], sign.0, &item, products[number as usize]);
+            }
+        }
+    })
+    .await?;
+    let matched = |(product, best): (&&SoldProduct, Option<Candidate>)| {
+        let stand_in = product.stand_in_id();
+        let obstacle = match best {
+            Some(Candidate { id, ratio: Some(ratio), has_rival: false, .. }) => {
+                return Matched { id, stand_in, ratio, obstacle: None };
+            }
+            Some(Candidate { has_rival: true, .. }) => "several products fit it",
+            Some(_) => "its unit is not the product's",
+            None => "the stock has no such product",
+        };
+        Matched { id: stand_in, stand_in, ratio: Decimal::ONE, obstacle: Some(obstacle) }
+    };
+    Ok(products.iter().zip(best).map(matched).collect())
+}
+
+fn consider(best: &mut Option<Candidate>, sign: Sign, item: &Item, product: &SoldProduct) {
+    let rank = (sign, item.is_archived());
+    match best {
+        Some(held) if held.rank < rank => {}
+        Some(held) if held.rank == rank => held.has_rival |= held.id != item.id,
+        _ => {
+            let units = product.unit.as_ref().zip(item.unit.as_ref());
+            let ratio = units.map_or(Some(Decimal::ONE), |(from, to)| units::ratio(from, to));
+            *best = Some(Candidate { rank, id: item.id, ratio, has_rival: false });
+        }
+    }
+}

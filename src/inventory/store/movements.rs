@@ -1,0 +1,126 @@
+//! Reading the ledger across items: by movement, by kind and by time.
+
+use std::collections::HashMap;
+
+use futures_util::TryStreamExt;
+use rust_decimal::Decimal;
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use super::imports::SAMPLE_GENERATION;
+use super::ledger::{COUNTED, Detail, NOT_REVERSED, decimal, detail};
+use super::number_list;
+use crate::inventory::Result;
+use crate::inventory::item::{end_of, start_of};
+use crate::period::Period;
+
+const MOVED: &str = "SELECT generation, item, location, kind, recorded_at, change, detail \
+    FROM stock_ledger WHERE revision > 0";
+
+/// One entry that a movement made.
+pub struct Moved {
+    pub generation: i64,
+    pub item: i64,
+    pub location: Option<String>,
+    pub kind: String,
+    pub at: i64,
+    pub change: Decimal,
+    pub detail: Detail,
+}
+
+async fn select(db: &mut AnyConnection, conditions: String) -> Result<Vec<Moved>> {
+    type Row = (i64, i64, String, String, i64, String, String);
+    let query = sqlx::query_as(AssertSqlSafe(format!("{MOVED} AND {conditions}")));
+    let rows: Vec<Row> = query.persistent(false).fetch_all(db).await?;
+    let moved = |(generation, item, location, kind, at, change, more): Row| {
+        let (location, change) = ((!location.is_empty()).then_some(location), decimal(&change)?);
+        Ok(Moved { generation, item, location, kind, at, change, detail: detail(&more)? })
+    };
+    rows.into_iter().map(moved).collect()
+}
+
+/// In the order of their items.
+pub async fn of_revision(db: &mut AnyConnection, revision: i64) -> Result<Vec<Moved>> {
+    let mut entries = select(db, format!("revision = {revision}")).await?;
+    entries.sort_by_key(|entry| entry.item);
+    Ok(entries)
+}
+
+/// Those that stand, of some items or of all. `kinds` is a list in SQL.
+pub async fn during(
+    db: &mut AnyConnection,
+    kinds: &'static str,
+    period: Period,
+    items: Option<&[i64]>,
+) -> Result<Vec<Moved>> {
+    let (from, to) = (start_of(period.from), end_of(period.to));
+    let which = match items {
+        Some([]) => return Ok(Vec::new()),
+        // Written so that the index by item serves, rather than that by kind.
+        Some(items) => {
+            format!("item IN ({}) AND kind || '' IN ({kinds})", number_list(items.iter().copied()))
+        }
+        None => format!("kind IN ({kinds})"),
+    };
+    select(
+        db,
+        format!("{which} AND recorded_at >= {from} AND recorded_at < {to} AND {NOT_REVERSED}"),
+    )
+    .await
+}
+
+pub async fn first_sale_from(db: &mut AnyConnection, moment: i64) -> Result<Option<i64>> {
+    let select = "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' \
+        AND recorded_at >= $1 ORDER BY recorded_at LIMIT 1";
+    Ok(sqlx::query_scalar(select).bind(moment).fetch_optional(db).await?)
+}
+
+/// Whether a count or a stock file has since set the figure that an entry changed.
+pub async fn is_overruled(db: &mut AnyConnection, entry: &Moved, revision: i64) -> Result<bool> {
+    let select = format!(
+        "SELECT item {COUNTED} AND location = $2 AND kind IN ('import', 'count') AND {NOT_REVERSED} \
+         AND (generation > $3 OR revision > $4) LIMIT 1"
+    );
+    let query = sqlx::query(AssertSqlSafe(select)).bind(entry.item);
+    let query = query.bind(entry.location.as_deref().unwrap_or_default());
+    Ok(query.bind(entry.generation).bind(revision).fetch_optional(db).await?.is_some())
+}
+
+pub async fn is_reversed(db: &mut AnyConnection, revision: i64) -> Result<bool> {
+    let select = sqlx::query("SELECT revision FROM stock_reversals WHERE revision = $1");
+    Ok(select.bind(revision).fetch_optional(db).await?.is_some())
+}
+
+pub async fn note_reversal(db: &mut AnyConnection, revision: i64) -> Result<()> {
+    sqlx::query("INSERT INTO stock_reversals VALUES ($1)").bind(revision).execute(db).await?;
+    Ok(())
+}
+
+/// When the shop's first file was imported.
+pub async fn ledger_start(db: &mut AnyConnection) -> Result<Option<i64>> {
+    let select = "SELECT touched_at FROM stock_imports WHERE state = 'applied' AND generation > $1 \
+        ORDER BY generation LIMIT 1";
+    Ok(sqlx::query_scalar(select).bind(SAMPLE_GENERATION).fetch_optional(db).await?)
+}
+
+/// Each item's net change on hand from a moment on, at one place or at all.
+pub async fn changes_from(
+    db: &mut AnyConnection,
+    moment: i64,
+    place: Option<&str>,
+    item: Option<i64>,
+) -> Result<HashMap<i64, Decimal>> {
+    let of_item = item.map_or(String::new(), |item| format!("AND item = {item}"));
+    let select = format!(
+        "SELECT item, location, change FROM stock_ledger WHERE recorded_at >= $1 {of_item} AND generation IN \
+         (SELECT generation FROM stock_imports WHERE state = 'applied' AND (touched_at >= $1 OR moved_at >= $1))"
+    );
+    let query = sqlx::query_as::<_, (i64, String, String)>(AssertSqlSafe(select));
+    let (mut rows, mut changes) = (query.persistent(false).bind(moment).fetch(db), HashMap::new());
+    while let Some((item, location, change)) = rows.try_next().await? {
+        if place.is_none_or(|place| crate::inventory::keys::label(Some(&location)) == place) {
+            let net: &mut Decimal = changes.entry(item).or_default();
+            *net = net.saturating_add(decimal(&change)?);
+        }
+    }
+    Ok(changes)
+}
