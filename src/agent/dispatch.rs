@@ -11,7 +11,7 @@ use super::session::Session;
 use super::{Answers, DECLINE, Event, grounding, prompt};
 use crate::explain::{Intercepted, RawCall, log};
 use crate::model::{Message, NativeCall};
-use crate::runs::{Decision, Failure, FailureKind, Outcome, SignalKind};
+use crate::runs::{Decision, Failure, FailureKind, Outcome, Proposal, SignalKind};
 use crate::text::shorten;
 use crate::tool::{PreparedCall, ToolError};
 
@@ -194,6 +194,9 @@ impl Session<'_> {
         let output = match returned {
             Ok(output) => {
                 decision.outcome = Outcome::Ok;
+                let proposal =
+                    output.proposal.clone().map(|it| Proposal::of_run(it, self.run, &decision));
+                self.run.proposals.extend(proposal);
                 output
             }
             Err(ToolError::Refused(output)) => *output,

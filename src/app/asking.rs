@@ -162,13 +162,16 @@ impl App {
     }
 
     /// An answer counts only once it is stored.
-    async fn conclude(&self, run: Run) -> Arc<Run> {
+    async fn conclude(&self, mut run: Run) -> Arc<Run> {
+        let minutes = self.config.inventory.proposal_minutes;
+        run.offer_proposals(minutes);
         let mut run = Arc::new(run);
         if let Err(error) = self.runs.save(Arc::clone(&run)).await {
             let unsaved = Arc::make_mut(&mut run);
             unsaved.status = RunStatus::Failed;
             let detail = format!("The run could not be stored: {error}");
             unsaved.error = Some(Failure { kind: FailureKind::Unavailable, detail });
+            unsaved.offer_proposals(minutes);
             self.runs.save_progress(&run);
         }
         log::ending(&run);

@@ -1,5 +1,6 @@
 //! The only place where the concrete parts are wired together.
 
+mod approval;
 mod asking;
 mod column_choice;
 mod probing;

@@ -3,7 +3,7 @@
 use std::io::{Write, stdout};
 use std::sync::Arc;
 
-use super::show;
+use super::{proposals, show};
 use crate::agent::Event;
 use crate::app::{AnyError, App, Question};
 use crate::runs::Outcome;
@@ -44,6 +44,7 @@ pub async fn run(app: Arc<App>, args: AskArgs) -> Result<(), AnyError> {
         show::json(&run)?;
     } else if run.answer().is_ok() {
         writeln!(stdout(), "\n\n{}Run {}", show::grounding(&run), run.id)?;
+        proposals::offer(&app, &run.proposals).await?;
     }
     Ok(run.answer().map(drop)?)
 }

@@ -5,6 +5,7 @@ mod doctor;
 mod eval;
 mod import;
 mod probe;
+mod proposals;
 mod replay;
 mod runs;
 mod serve;
@@ -36,6 +37,12 @@ enum Command {
     Serve,
     /// Answers once, showing each decision as it is made
     Ask(ask::AskArgs),
+    /// Lists the changes that were proposed
+    Proposals(proposals::ListArgs),
+    /// Applies a proposed change
+    Approve(proposals::VerdictArgs),
+    /// Turns a proposed change down
+    Reject(proposals::VerdictArgs),
     /// Loads an inventory file
     Import(import::ImportArgs),
     /// Lists runs, or shows one
@@ -94,6 +101,9 @@ async fn run(command: Command, config: Config) -> Result<(), AnyError> {
     match command {
         Command::Serve => serve::run(config).await,
         Command::Ask(args) => ask::run(App::open(config).await?, args).await,
+        Command::Proposals(args) => proposals::list(&*App::open(config).await?, args).await,
+        Command::Approve(args) => proposals::approve(&*App::open(config).await?, args).await,
+        Command::Reject(args) => proposals::reject(&*App::open(config).await?, args).await,
         Command::Import(args) => import::run(config, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
         Command::Replay(args) => replay::run(App::open(config).await?, args).await,

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::explain::log::probabilities;
-use crate::runs::{Decision, GroundingStatus, Run};
+use crate::runs::{Decision, GroundingStatus, Proposal, Run};
 use crate::text::{json_for_terminal, printable, printable_lines};
 
 pub fn json(value: &impl serde::Serialize) -> std::io::Result<()> {
@@ -47,6 +47,10 @@ pub fn grounding(run: &Run) -> String {
     format!("The model's draft was replaced. No result supports: {}\n", claims.join("; "))
 }
 
+pub fn proposal(Proposal { id, status, summary, .. }: &Proposal) -> String {
+    format!("{id}  {:<8}  {}\n", status.as_str(), printable(summary))
+}
+
 pub fn run(run: &Run) -> String {
     let mut text = format!("Run {}\n", run.id);
     text += &field("Question", &run.query);
@@ -56,6 +60,7 @@ pub fn run(run: &Run) -> String {
     for decision in &run.decisions {
         text += &format!("\n{}{}", insight(decision), outcome(decision));
     }
+    text.extend(run.proposals.iter().map(|it| format!("\nProposal {}", proposal(it))));
     let ending = run.error.as_ref().map_or(&run.response, |failure| &failure.detail);
     format!("{text}\n{}\n{}", printable_lines(ending), grounding(run))
 }

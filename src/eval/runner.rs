@@ -13,6 +13,7 @@ use crate::app::{AnyError, App, Question};
 use crate::config::Config;
 use crate::db::{Database, DbError};
 use crate::import::{ImportOptions, file_name};
+use crate::inventory::ImportKind;
 use crate::runs::{FailureKind, Run, new_id};
 
 pub(super) const BUILT_IN_CATALOGUE: &str = include_str!("../../config/eval/catalogue.csv");
@@ -33,6 +34,7 @@ impl Evaluation {
             copy_database(&config.database_url()?, &scratch).await?;
         }
         config.database = Some(format!("sqlite://{}", scratch.display()));
+        config.inventory.today = suite.today.or(config.inventory.today);
         let app = App::open(config).await?;
         for case in &suite.cases {
             check(case, &app).map_err(|fault| format!("In case {}: {fault}", case.number))?;
@@ -119,6 +121,11 @@ async fn load_stock(app: &App, suite: &Suite, folder: &Path) -> Result<(), AnyEr
             ImportOptions { is_baseline: !suite.movements.is_empty(), ..Default::default() };
         let imported = app.importer.import(file, &file_name(file), options, |_, _| {}).await;
         imported.map_err(|error| format!("In the catalogue {}: {error}", file.display()))?;
+    }
+    if let Some(file) = &suite.sales {
+        let options = ImportOptions { kind: ImportKind::Sales, ..Default::default() };
+        let imported = app.importer.import(file, &file_name(file), options, |_, _| {}).await;
+        imported.map_err(|error| format!("In the sales {}: {error}", file.display()))?;
     }
     for movement in &suite.movements {
         let recorded = app.inventory.record(movement.clone(), None).await;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -20,6 +21,10 @@ pub struct SuiteError(String);
 #[derive(Debug, Clone)]
 pub struct Suite {
     pub catalogue: Catalogue,
+    /// A file of sales, imported after the catalogue.
+    pub sales: Option<PathBuf>,
+    /// The shop's date, so that "last week" means the same on any day.
+    pub today: Option<NaiveDate>,
     /// Recorded after the catalogue is imported.
     pub movements: Vec<Movement>,
     pub cases: Vec<Case>,
@@ -82,6 +87,8 @@ pub struct Case {
 #[serde(deny_unknown_fields)]
 struct SuiteFile {
     catalogue: Option<String>,
+    sales: Option<PathBuf>,
+    today: Option<NaiveDate>,
     #[serde(default)]
     split: Split,
     #[serde(default)]
@@ -122,9 +129,10 @@ impl Suite {
             .map_err(|cause| SuiteError(format!("In the suite {}: {cause}", path.display())))
     }
 
-    /// The catalogue's path is taken from `folder`.
+    /// The paths of its files are taken from `folder`.
     pub(super) fn parse(text: &str, folder: &Path) -> Result<Self, SuiteError> {
-        let SuiteFile { catalogue, mut movements, cases, .. } = SuiteFile::parse(text)?;
+        let SuiteFile { catalogue, sales, today, mut movements, cases, .. } =
+            SuiteFile::parse(text)?;
         if cases.is_empty() {
             return Err(SuiteError("there are no cases. Add a [[cases]] with a question.".into()));
         }
@@ -136,7 +144,8 @@ impl Suite {
             }
             Some(file) => Catalogue::File(folder.join(file)),
         };
-        Ok(Self { catalogue, movements, cases })
+        let sales = sales.map(|file| folder.join(file));
+        Ok(Self { catalogue, sales, today, movements, cases })
     }
 
     /// Keeps the cases of a split that have `text` in their kind or question.

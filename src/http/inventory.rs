@@ -1,25 +1,37 @@
 //! The inventory's totals, products and movements.
 
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::body::{self, SMALL_BODY};
 use super::problem::Problem;
 use crate::inventory::{
-    Inventory, InventoryError, Movement, ProductPage, ProductQuery, Receipt, Summary,
+    Inventory, InventoryError, Movement, MovementList, ProductPage, ProductQuery, Receipt,
+    Reversal, Summary,
 };
 
 const LONGEST_KEY: usize = 255;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MovementQuery {
+    /// A product's id, or a SKU that only one product has.
+    product: String,
+}
 
 pub fn routes(inventory: Inventory) -> Router {
     Router::new()
         .route("/api/inventory/summary", get(summary))
         .route("/api/inventory/products", get(products))
         .route("/api/inventory/movements", post(record))
+        .route("/api/inventory/movements", get(movements))
+        .route("/api/inventory/movements/{id}/reverse", post(reverse))
         .with_state(inventory)
 }
 
@@ -42,6 +54,20 @@ async fn record(
     let movement: Movement = body::json(body, SMALL_BODY).await?;
     let receipt = inventory.record(movement, idempotency_key(&headers)?).await?;
     Ok((StatusCode::CREATED, Json(receipt)))
+}
+
+async fn movements(
+    State(inventory): State<Inventory>,
+    query: Result<Query<MovementQuery>, QueryRejection>,
+) -> Result<Json<MovementList>, Problem> {
+    Ok(Json(inventory.movements(&query?.product).await?))
+}
+
+async fn reverse(
+    State(inventory): State<Inventory>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Json<Reversal>, Problem> {
+    Ok(Json(inventory.reverse(&id?.0).await?))
 }
 
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<&str>, InventoryError> {

@@ -10,7 +10,9 @@ mod metrics;
 mod openapi;
 mod page;
 mod problem;
+mod proposals;
 mod query;
+mod reports;
 mod review;
 mod runs;
 
@@ -43,6 +45,8 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/openapi.json", get(openapi::show))
         .with_state(Arc::clone(&app))
         .merge(inventory::routes(app.inventory.clone()))
+        .merge(reports::routes(app.inventory.clone()))
+        .merge(proposals::routes(Arc::clone(&app)))
         .merge(imports::routes(app.importer.clone(), Some(Arc::clone(&app))))
         .merge(page::routes())
         .fallback(async || {

@@ -14,8 +14,8 @@ use crate::db::DbError;
 pub struct Problem {
     r#type: &'static str,
     title: &'static str,
-    status: u16,
-    detail: String,
+    pub status: u16,
+    pub detail: String,
     #[serde(flatten)]
     extensions: Box<Map<String, Value>>,
 }

@@ -58,7 +58,7 @@ fn read_question(bytes: &[u8]) -> Result<Question, Problem> {
     Ok(Question::new(quoted.as_deref().unwrap_or(text), None)?)
 }
 
-fn accepts(headers: &HeaderMap, media_type: &str) -> bool {
+pub fn accepts(headers: &HeaderMap, media_type: &str) -> bool {
     let ranges = headers.get_all(header::ACCEPT).iter().filter_map(|value| value.to_str().ok());
     ranges.flat_map(|ranges| ranges.split(',')).any(|range| {
         let mut parts = range.split(';').map(str::trim);

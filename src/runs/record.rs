@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Doubt, ShownExample, Signal};
+use super::{Doubt, Proposal, ShownExample, Signal};
 
 /// One question, with every decision made to answer it. It serializes to the run of the HTTP API.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,9 @@ pub struct Run {
     /// Null unless the question may have been misread. `response` ends with the same in words.
     #[serde(default)]
     pub(crate) doubt: Option<Doubt>,
+    /// The changes to the stock that it put to a person, as they stand now.
+    #[serde(default)]
+    pub(crate) proposals: Vec<Proposal>,
     /// Where the model put cards inside `response`.
     pub(crate) placements: Vec<Placement>,
     /// Why the run answered from its results instead of going on.

@@ -1,4 +1,4 @@
-//! Deletes runs, with their feedback, once they are older than the operator wants.
+//! Deletes runs, with their feedback and proposals, once they are older than the operator wants.
 
 use std::time::Duration;
 
@@ -32,6 +32,7 @@ pub async fn delete_before(database: &Database, cutoff: DateTime<Utc>) -> Result
     let first_kept = format!("{:08x}-{:04x}", millis >> 16, millis & 0xffff);
     let runs = delete_below(database, "runs", "id", &first_kept).await?;
     delete_below(database, "feedback", "run_id", &first_kept).await?;
+    delete_below(database, "proposals", "id", &first_kept).await?;
     Ok(runs)
 }
 

@@ -12,8 +12,8 @@ use super::writer::{Writer, search_key};
 use super::{Run, RunStatus, lease, new_id, retention};
 use crate::db::{self, Database, DbError};
 
-const DEFAULT_PAGE: u32 = 50;
-const LARGEST_PAGE: u32 = 200;
+pub(super) const DEFAULT_PAGE: u32 = 50;
+pub(super) const LARGEST_PAGE: u32 = 200;
 const PING_TIMEOUT: Duration = Duration::from_secs(2);
 
 const SELECT: &str = "SELECT status, record,
@@ -110,6 +110,7 @@ impl RunStore {
             return Ok(None);
         };
         let mut run = decode(row)?;
+        self.refresh_proposals(std::slice::from_mut(&mut run)).await?;
         let setup: Option<String> = sqlx::query_scalar("SELECT record FROM setups WHERE id = $1")
             .bind(run.setup_id.as_str())
             .fetch_optional(self.database.reader())
@@ -131,7 +132,9 @@ impl RunStore {
         }
         let rows = query.fetch_all(self.database.reader()).await?;
         let more = rows.len() > limit;
-        let items: Vec<Run> = rows.into_iter().take(limit).map(decode).collect::<Result<_, _>>()?;
+        let mut items: Vec<Run> =
+            rows.into_iter().take(limit).map(decode).collect::<Result<_, _>>()?;
+        self.refresh_proposals(&mut items).await?;
         let next = items.last().filter(|_| more).map(|run| run.id.clone());
         Ok(RunPage { items, next })
     }

@@ -8,7 +8,7 @@ use sqlx::AssertSqlSafe;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::{Outcome, Run};
+use super::{Outcome, Run, RunStatus};
 use crate::db::{self, Database, DbError};
 use crate::text;
 
@@ -103,7 +103,7 @@ async fn write_until_closed(
     }
 }
 
-async fn upsert(database: &Database, owner: &str, runs: &[&Run]) -> Result<(), sqlx::Error> {
+async fn upsert(database: &Database, owner: &str, runs: &[&Run]) -> Result<(), DbError> {
     let sql = format!(
         "INSERT INTO runs (id, thread_id, status, owner, tools, min_confidence, rejected, search, record)
          VALUES {} ON CONFLICT (id) DO UPDATE SET status = excluded.status, tools = excluded.tools,
@@ -125,9 +125,21 @@ async fn upsert(database: &Database, owner: &str, runs: &[&Run]) -> Result<(), s
             .bind(confidences.flatten().fold(NO_CONFIDENCE, f64::min))
             .bind(i64::from(rejected))
             .bind(search_key(&format!("{}\n{}", run.query, run.response)))
-            .bind(serde_json::to_string(run).map_err(|e| sqlx::Error::Encode(e.into()))?);
+            .bind(serde_json::to_string(run)?);
     }
-    query.execute(database.writer()).await.map(drop)
+    let completed = runs.iter().filter(|run| run.status == RunStatus::Completed);
+    let offered: Vec<_> =
+        completed.flat_map(|run| &run.proposals).filter(|it| it.intent.is_some()).collect();
+    if offered.is_empty() {
+        return Ok(query.execute(database.writer()).await.map(drop)?);
+    }
+    // Together, so that no crash leaves a proposal without its answer, or the other way round.
+    let mut tx = database.begin_write().await?;
+    query.execute(&mut *tx).await?;
+    for proposal in offered {
+        proposal.insert(&mut tx).await?;
+    }
+    Ok(tx.commit().await?)
 }
 
 /// Text as it is searched. PostgreSQL cannot store a NUL.

@@ -1,24 +1,27 @@
 //! A run as a stream of AG-UI events, and `POST /api/agui`.
 
 mod events;
+mod resume;
 
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Extension;
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::sse::{Event as SseEvent, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use futures_util::{StreamExt, stream};
+use futures_util::{Stream, StreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::body;
 use super::problem::Problem;
 use super::query::with_run_headers;
+use super::{body, guard};
 use crate::app::{App, Question, RunHandle};
+use crate::config::Rights;
 use events::Encoder;
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -32,6 +35,8 @@ pub struct RunAgentInput {
     thread_id: Option<String>,
     run_id: Option<String>,
     messages: Vec<InputMessage>,
+    /// Verdicts on proposals. With any, no question is asked, and the key must have every right.
+    resume: Option<Vec<resume::Entry>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,8 +47,19 @@ struct InputMessage {
     content: Value,
 }
 
-pub async fn run(State(app): State<Arc<App>>, body: Body) -> Result<Response, Problem> {
+pub async fn run(
+    State(app): State<Arc<App>>,
+    Extension(held): Extension<Rights>,
+    body: Body,
+) -> Result<Response, Problem> {
     let input: RunAgentInput = body::json(body, LARGEST_INPUT).await?;
+    if let Some(entries) = input.resume.filter(|entries| !entries.is_empty()) {
+        guard::require(Rights::All, held)?;
+        let thread_id = input.thread_id.ok_or_else(|| {
+            Problem::bad_request("Add the threadId of the run that was interrupted.")
+        })?;
+        return Ok(resume::run(&app, &entries, &thread_id, input.run_id).await);
+    }
     let asked = input.messages.iter().rfind(|message| message.role == "user");
     let asked = asked.ok_or_else(|| {
         Problem::bad_request("Add a message with the role \"user\": it is the question.")
@@ -70,10 +86,13 @@ pub fn stream(run: RunHandle, clients_run_id: Option<String>) -> Response {
             None => (encoder.ended(run.finish().await), None),
         })
     });
-    let frames = opening
-        .chain(rest.flat_map(stream::iter))
-        .map(|event| Ok::<_, Infallible>(SseEvent::default().data(event.to_string())));
+    with_run_headers(send(opening.chain(rest.flat_map(stream::iter))), &id, &thread_id)
+}
+
+fn send(events: impl Stream<Item = Value> + Send + 'static) -> Response {
+    let frames =
+        events.map(|event| Ok::<_, Infallible>(SseEvent::default().data(event.to_string())));
     let sse = Sse::new(frames).keep_alive(KeepAlive::new().interval(HEARTBEAT).text("ping"));
     // Tells a reverse proxy not to hold the events back.
-    with_run_headers(([("x-accel-buffering", "no")], sse).into_response(), &id, &thread_id)
+    ([("x-accel-buffering", "no")], sse).into_response()
 }

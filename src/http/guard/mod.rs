@@ -17,7 +17,7 @@ use crate::telemetry;
 
 pub async fn admit(
     State(settings): State<Arc<ServerSettings>>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
     let other_site = match site::check(&settings, &request) {
@@ -27,11 +27,16 @@ pub async fn admit(
     // A browser sends no key with its preflight.
     let mut response = if other_site.is_some() && request.method() == Method::OPTIONS {
         site::preflight(request.headers())
-    } else if let Err(refusal) = check_key(&settings.keys, &request) {
-        refusal.into_response()
     } else {
-        let caller = telemetry::Caller::from_headers(request.headers());
-        despite_panic(caller.scope(next.run(request))).await
+        match check_key(&settings.keys, &request) {
+            Err(refusal) => refusal.into_response(),
+            Ok(held) => {
+                // For a route whose body decides what it needs.
+                request.extensions_mut().insert(held);
+                let caller = telemetry::Caller::from_headers(request.headers());
+                despite_panic(caller.scope(next.run(request))).await
+            }
+        }
     };
     if let Some(origin) = other_site {
         site::share_with(origin, response.headers_mut());
@@ -53,20 +58,27 @@ pub fn rights_needed(method: &Method, path: &str) -> Option<Rights> {
     }
 }
 
-fn check_key(keys: &ApiKeys, request: &Request) -> Result<(), Problem> {
-    let needed = rights_needed(request.method(), request.uri().path());
-    let Some(needed) = needed.filter(|_| !keys.is_empty()) else { return Ok(()) };
-    match bearer_token(request).and_then(|key| keys.rights_of(key)) {
-        Some(held) if held == needed || held == Rights::All => Ok(()),
-        Some(_) => Err(Problem::new(
-            StatusCode::FORBIDDEN,
-            "This key may only ask and read. Use a key with every right.",
-        )),
-        None => Err(Problem::new(
-            StatusCode::UNAUTHORIZED,
-            "The request has no valid key. Send one as `Authorization: Bearer KEY`.",
-        )),
+/// Gives the rights that the request holds.
+fn check_key(keys: &ApiKeys, request: &Request) -> Result<Rights, Problem> {
+    if keys.is_empty() {
+        return Ok(Rights::All);
     }
+    let Some(needed) = rights_needed(request.method(), request.uri().path()) else {
+        return Ok(Rights::AskAndRead);
+    };
+    let held = bearer_token(request).and_then(|key| keys.rights_of(key)).ok_or_else(|| {
+        let detail = "The request has no valid key. Send one as `Authorization: Bearer KEY`.";
+        Problem::new(StatusCode::UNAUTHORIZED, detail)
+    })?;
+    require(needed, held).map(|()| held)
+}
+
+pub fn require(needed: Rights, held: Rights) -> Result<(), Problem> {
+    if held == needed || held == Rights::All {
+        return Ok(());
+    }
+    let detail = "This key may only ask and read. Use a key with every right.";
+    Err(Problem::new(StatusCode::FORBIDDEN, detail))
 }
 
 fn bearer_token(request: &Request) -> Option<&str> {

@@ -1,6 +1,7 @@
 //! `GET /openapi.json`. A test fails where a route is missing here.
 
 mod operation;
+mod shop;
 
 use std::sync::LazyLock;
 
@@ -25,7 +26,9 @@ const EVENTS: &str = "text/event-stream";
 pub async fn show() -> impl IntoResponse {
     static TEXT: LazyLock<String> = LazyLock::new(|| {
         let mut api = Document::new();
-        for describe in [asking, runs, inventory, operations] {
+        for describe in
+            [asking, runs, inventory, shop::proposals, shop::ledger, shop::reports, operations]
+        {
             describe(&mut api);
         }
         api.finish().to_string()
@@ -53,11 +56,11 @@ fn asking(api: &mut Document) {
         Method::POST,
         "/api/agui",
         "askByAgUi",
-        "Answers the last user message as AG-UI events",
+        "Answers the last user message, or settles proposals by `resume`, as AG-UI events",
     )
     .takes(JSON, conversation)
     .gives_text(EVENTS)
-    .runs();
+    .may_run();
     api.route(Method::GET, "/api/tools", "listTools", "Each tool's augmented schema")
         .gives::<Vec<ToolDefinition>>(200);
 }

@@ -73,8 +73,11 @@ pub fn input<T: JsonSchema>() -> Value {
 }
 
 impl Operation<'_> {
-    pub fn parameter(self, place: &str, name: &str, mut schema: Value) -> Self {
-        let mut parameter = json!({"name": name, "in": place, "required": place == "path"});
+    pub fn parameter(self, place: &str, name: &str, schema: Value) -> Self {
+        self.add_parameter(json!({"name": name, "in": place, "required": place == "path"}), schema)
+    }
+
+    fn add_parameter(self, mut parameter: Value, mut schema: Value) -> Self {
         if let Some(words) = schema.as_object_mut().and_then(|s| s.shift_remove("description")) {
             parameter["description"] = words;
         }
@@ -89,9 +92,15 @@ impl Operation<'_> {
     pub fn query<T: JsonSchema>(self) -> Self {
         let schema = input::<T>();
         let fields = schema["properties"].as_object().into_iter().flatten();
-        fields
-            .fold(self, |it, (name, field)| it.parameter("query", name, field.clone()))
-            .fails(&[400])
+        let add = |it: Self, (name, field): (&String, &Value)| {
+            let required =
+                schema["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
+            it.add_parameter(
+                json!({"name": name, "in": "query", "required": required}),
+                field.clone(),
+            )
+        };
+        fields.fold(self, add).fails(&[400])
     }
 
     pub fn takes(self, media_type: &str, schema: Value) -> Self {
@@ -114,6 +123,13 @@ impl Operation<'_> {
         let header = json!({"required": true, "schema": {"type": "string"}});
         self.fields["responses"]["200"]["headers"]["X-Run-Id"] = header;
         self.fails(&[413, 429, 502, 503, 504])
+    }
+
+    /// For a route that may also reply without a run.
+    pub fn may_run(self) -> Self {
+        let operation = self.runs();
+        operation.fields["responses"]["200"]["headers"]["X-Run-Id"]["required"] = false.into();
+        operation
     }
 
     pub fn fails(self, statuses: &[u16]) -> Self {
