@@ -83,9 +83,11 @@ impl<'a> Deliberation<'a> {
     pub async fn check(&self, decision: &mut Decision, results: Vec<&str>) -> Result<(), String> {
         let Agent { augmenter, kinds, settings, .. } = self.agent;
         kinds.strip_controls(&mut decision.arguments);
-        let Some(tool) = augmenter.tool(&decision.tool).filter(|_| settings.check_arguments) else {
+        let Some(tool) = augmenter.tool(&decision.tool) else { return Ok(()) };
+        self.conversation.complete(decision, &tool.schema, &self.agent.language);
+        if !settings.check_arguments {
             return Ok(());
-        };
+        }
         let examples = self.shown.iter().map(|near| &*near.entry).chain(&self.agent.prompt.fixed);
         let sources = Sources {
             lexicon: self.agent.lexicon.as_deref(),

@@ -55,8 +55,8 @@ pub fn in_call_order(
 fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
     let mut properties = Map::new();
     let (mut required, mut optional) = (Vec::new(), Vec::new());
-    // The argument that must be settled, and how many optional ones are declared before it.
-    let mut due = None;
+    // The arguments of which one must be settled, each with how many optional ones come before it.
+    let mut due = Vec::new();
     for (name, property) in schema::properties(tool) {
         let is_required = schema::is_required(tool, name);
         let values = match offers.map_or(Offer::Any, |offers| offers.of(name, property)) {
@@ -65,17 +65,23 @@ fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
             Offer::Withheld | Offer::Any => None,
             Offer::OneOf(values) => Some(values),
             Offer::Due(values) => {
-                due = due.or((!is_required).then_some((name.as_str(), optional.len())));
+                due.extend((!is_required).then_some((name.as_str(), optional.len())));
                 Some(values)
             }
         };
         if is_required { &mut required } else { &mut optional }.push(name.as_str());
         properties.insert(name.clone(), limited(property.clone(), values));
     }
-    let Some((due, earlier)) = due else { return closed_object(properties, required.into()) };
+    if due.is_empty() {
+        return closed_object(properties, required.into());
+    }
     // Required properties come first, so each argument that may lead needs a shape of its own.
-    let leads = optional[..earlier].iter().copied().map(Some).chain([None]);
-    let shapes = leads.map(|lead| {
+    let is_free = |name: &&str| due.iter().all(|(other, _)| other != name);
+    let shapes = due.iter().flat_map(|&(due, earlier)| {
+        let leads = optional[..earlier].iter().copied().filter(is_free).map(Some).chain([None]);
+        leads.map(move |lead| (lead, due))
+    });
+    let shapes = shapes.map(|(lead, due)| {
         let required = required.iter().copied().chain(lead).chain([due]).collect();
         closed_object(properties.clone(), required)
     });

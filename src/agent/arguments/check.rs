@@ -34,13 +34,16 @@ impl Conversation<'_> {
         sources: &Sources<'_>,
     ) -> Result<(), String> {
         let Some(arguments) = decision.arguments.as_object_mut() else { return Ok(()) };
-        let numeric = |name: &&String| self.kinds.of(name) == Some(ArgumentKind::Number);
+        let numeric = |name: &&String| self.kinds.of(name).is_some_and(ArgumentKind::is_number);
         for name in Vec::from_iter(arguments.keys().filter(numeric).cloned()) {
             let written = arguments[&name].to_string();
             let number = written.parse::<Decimal>().ok();
             let is_in_a_result =
                 || sources.results.iter().any(|it| words_of(it).contains(&written));
-            let Some((quantity, value)) = number.and_then(|it| self.quantity_behind(it)) else {
+            let may_be_money = self.kinds.of(&name) == Some(ArgumentKind::Money);
+            let Some((quantity, value)) =
+                number.and_then(|it| self.quantity_behind(it, may_be_money))
+            else {
                 // The tools read a zero as no number at all.
                 if number.is_some_and(|it| it.is_zero()) || is_in_a_result() {
                     continue;
@@ -51,6 +54,9 @@ impl Conversation<'_> {
                     shorten(&written, 40)
                 ));
             };
+            if may_be_money {
+                continue;
+            }
             let is_converted = Some(value) != number;
             match (unit_argument, &quantity.unit) {
                 (Some(argument), Some(unit)) => {
@@ -71,9 +77,10 @@ impl Conversation<'_> {
     }
 
     /// The quantity that has this number, or else one that is this number in another unit.
-    fn quantity_behind(&self, number: Decimal) -> Option<(&Quantity, Decimal)> {
-        let quantities =
-            || self.questions().flat_map(|it| &it.quantities).filter(|it| !it.is_money);
+    fn quantity_behind(&self, number: Decimal, may_be_money: bool) -> Option<(&Quantity, Decimal)> {
+        let quantities = || {
+            self.questions().flat_map(|it| &it.quantities).filter(|it| may_be_money || !it.is_money)
+        };
         let values = || quantities().flat_map(|it| it.values.iter().map(move |value| (it, *value)));
         let converts = |(quantity, value): &(&Quantity, Decimal)| {
             quantity

@@ -1,6 +1,7 @@
 //! Arguments that the conversation supports: offered by the grammar, and checked in every mode.
 
 mod check;
+mod complete;
 mod offer;
 
 use std::collections::BTreeMap;
@@ -25,7 +26,15 @@ pub enum ArgumentKind {
     /// The name of a thing, or of a group of them.
     Search,
     Place,
+    /// A place that things go to, beside one that they come from.
+    Destination,
     Number,
+    /// A number that may be written as an amount of money.
+    Money,
+    /// The question's words for a time. They are taken from the question, never from the model.
+    Period,
+    /// A choice that only orders the answer, so that two calls mean the same whatever it is.
+    Emphasis,
     /// The unit of the call's number. It is taken from the question, never from the model.
     Unit,
 }
@@ -35,8 +44,14 @@ pub enum ArgumentKind {
 pub struct ArgumentKinds(BTreeMap<String, ArgumentKind>);
 
 impl ArgumentKinds {
+    /// A destination is given as the place that it is.
     pub fn of(&self, argument: &str) -> Option<ArgumentKind> {
-        self.0.get(argument).copied()
+        let is_a_place = self.is_destination(argument).then_some(ArgumentKind::Place);
+        is_a_place.or(self.0.get(argument).copied())
+    }
+
+    pub fn is_destination(&self, argument: &str) -> bool {
+        self.0.get(argument) == Some(&ArgumentKind::Destination)
     }
 
     /// Each text that a call gives for a thing, a search or a place.
@@ -62,7 +77,8 @@ impl ArgumentKinds {
     }
 
     pub fn numbers(&self, arguments: &Map<String, Value>) -> Vec<rust_decimal::Decimal> {
-        let numeric = arguments.iter().filter(|(it, _)| self.of(it) == Some(ArgumentKind::Number));
+        let numeric =
+            arguments.iter().filter(|(it, _)| self.of(it).is_some_and(ArgumentKind::is_number));
         numeric.filter_map(|(_, value)| value.to_string().parse().ok()).collect()
     }
 }
@@ -76,6 +92,10 @@ pub fn each_mut(value: &mut Value) -> &mut [Value] {
 }
 
 impl ArgumentKind {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number | Self::Money)
+    }
+
     pub fn is_name(self) -> bool {
         matches!(self, Self::Thing | Self::Search | Self::Place)
     }

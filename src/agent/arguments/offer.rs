@@ -26,6 +26,8 @@ pub struct Offers<'a> {
     names: Option<Vec<Value>>,
     places: Option<Places>,
     numbers: Vec<Value>,
+    /// The numbers, and the amounts of money.
+    prices: Vec<Value>,
     has_list: bool,
 }
 
@@ -48,10 +50,13 @@ impl Conversation<'_> {
 
     /// A later call may take its names from a result.
     pub fn later_offers(&self) -> Offers<'_> {
-        let quantities = self.questions().flat_map(|asked| &asked.quantities);
-        let values = quantities.filter(|it| !it.is_money).flat_map(|it| &it.values);
-        let numbers = distinct(values.filter_map(|value| value.to_string().parse().ok()));
-        Offers { kinds: self.kinds, names: None, places: None, numbers, has_list: true }
+        let [numbers, prices] = [false, true].map(|with_money| {
+            let quantities = self.questions().flat_map(|asked| &asked.quantities);
+            let values =
+                quantities.filter(|it| with_money || !it.is_money).flat_map(|it| &it.values);
+            distinct(values.filter_map(|value| value.to_string().parse().ok()))
+        });
+        Offers { kinds: self.kinds, names: None, places: None, numbers, prices, has_list: true }
     }
 
     /// The tool must get a place that the stock lacks, to say so, but only in the question's words.
@@ -102,20 +107,26 @@ impl Offers<'_> {
         };
         match self.kinds.of(argument) {
             _ if property["type"] == "array" && !self.has_list => Offer::Withheld,
-            None => Offer::Any,
-            Some(ArgumentKind::Unit) => Offer::Withheld,
+            None | Some(ArgumentKind::Emphasis) => Offer::Any,
+            Some(ArgumentKind::Unit | ArgumentKind::Period) => Offer::Withheld,
             Some(ArgumentKind::Thing | ArgumentKind::Search) => {
                 self.names.as_deref().map_or(Offer::Any, one_of)
             }
-            Some(ArgumentKind::Number) if self.numbers.len() > MOST_VALUES => Offer::Any,
+            Some(ArgumentKind::Number | ArgumentKind::Money) if self.prices.len() > MOST_VALUES => {
+                Offer::Any
+            }
+            Some(ArgumentKind::Money) => one_of(&self.prices),
             Some(ArgumentKind::Number) => {
                 let fits = |number: &&Value| property["type"] != "integer" || number.is_i64();
                 one_of(&Vec::from_iter(self.numbers.iter().filter(fits).cloned()))
             }
-            Some(ArgumentKind::Place) => self.places.as_ref().map_or(Offer::Any, |places| {
-                let values: Vec<_> = places.values.iter().filter_map(|it| as_literal(it)).collect();
-                if places.is_certain { Offer::Due(values) } else { one_of(&values) }
-            }),
+            Some(ArgumentKind::Place | ArgumentKind::Destination) => {
+                self.places.as_ref().map_or(Offer::Any, |places| {
+                    let values: Vec<_> =
+                        places.values.iter().filter_map(|it| as_literal(it)).collect();
+                    if places.is_certain { Offer::Due(values) } else { one_of(&values) }
+                })
+            }
         }
     }
 }

@@ -110,23 +110,32 @@ impl Deliberation<'_> {
                 .map(|(_, name)| (*name).into())
         };
         let quantity = asked.free_quantities().find(|quantity| !quantity.is_money);
-        let mut arguments = Map::new();
+        let (kinds, mut arguments) = (&self.agent.kinds, Map::new());
+        let has_destination = example.keys().any(|name| kinds.is_destination(name));
         for (name, property) in schema::properties(&self.agent.augmenter.tool(tool)?.schema) {
-            let value = match self.agent.kinds.of(name) {
-                None => example.get(name).cloned(),
+            let value = match kinds.of(name) {
+                None | Some(ArgumentKind::Emphasis) => example.get(name).cloned(),
                 Some(_) if property["type"] == "array" => None,
                 Some(ArgumentKind::Thing) => named(NameKind::Thing).or_else(earlier),
                 Some(ArgumentKind::Search) => {
                     named(NameKind::Group).or_else(|| named(NameKind::Thing))
                 }
-                Some(ArgumentKind::Place) => named(NameKind::Place),
+                Some(ArgumentKind::Place | ArgumentKind::Destination) => {
+                    named(NameKind::Place).filter(|_| kinds.is_destination(name) == has_destination)
+                }
+                Some(ArgumentKind::Period) => {
+                    asked.periods.first().map(|it| asked.text_of(it).into())
+                }
+                Some(ArgumentKind::Money) if example.contains_key(name) => {
+                    Some(asked.free_quantities().next()?.values.first()?.to_string().into())
+                }
                 Some(ArgumentKind::Number) if example.contains_key(name) => {
                     Some(quantity?.values.first()?.to_string().into())
                 }
-                Some(ArgumentKind::Unit) if !self.agent.kinds.numbers(example).is_empty() => {
+                Some(ArgumentKind::Unit) if !kinds.numbers(example).is_empty() => {
                     quantity?.unit.as_deref().map(Value::from)
                 }
-                Some(ArgumentKind::Number | ArgumentKind::Unit) => None,
+                Some(ArgumentKind::Number | ArgumentKind::Money | ArgumentKind::Unit) => None,
             };
             arguments.extend(value.map(|value| (name.clone(), value)));
         }

@@ -129,10 +129,25 @@ impl Deliberation<'_> {
         let names = self.ignored_names(calls).into_iter().map(|name| asked.text_of(&name.words));
         let numbers =
             self.ignored_numbers(calls).into_iter().map(|it| &asked.text[it.span.clone()]);
-        let quoted = names.chain(numbers).map(|text| format!("\"{}\"", shorten(text, 60)));
+        let quoted = names
+            .chain(numbers)
+            .chain(self.ignored_periods(calls))
+            .map(|text| format!("\"{}\"", shorten(text, 60)));
         let quoted: Vec<_> = quoted.take(MOST_IGNORED_NAMED).collect();
         let detail = format!("That leaves out {}.", quoted.join(" and "));
         (!quoted.is_empty()).then_some(Signal { kind: SignalKind::Ignored, detail })
+    }
+
+    /// A time is often only context, so it counts where the call has another.
+    fn ignored_periods(&self, calls: &[&Decision]) -> Vec<&str> {
+        let arguments = calls.iter().filter_map(|call| call.arguments.as_object()).flatten();
+        let given =
+            arguments.filter(|(name, _)| self.agent.kinds.of(name) == Some(ArgumentKind::Period));
+        let given: Vec<_> =
+            given.filter_map(|(_, period)| period.as_str().map(text::words)).collect();
+        let said =
+            self.conversation.asked.periods.iter().map(|it| self.conversation.asked.text_of(it));
+        said.filter(|period| !given.is_empty() && !given.contains(&text::words(period))).collect()
     }
 
     fn ignored_names(&self, calls: &[&Decision]) -> Vec<&Name> {
@@ -168,8 +183,8 @@ impl Deliberation<'_> {
         let kinds = &self.agent.kinds;
         let arguments = || calls.iter().filter_map(|call| call.arguments.as_object());
         let numbers: Vec<_> = arguments().flat_map(|it| kinds.numbers(it)).collect();
-        let has_unit =
-            arguments().flat_map(Map::keys).any(|it| kinds.of(it) == Some(ArgumentKind::Unit));
+        let has = |kind| arguments().flat_map(Map::keys).any(|it| kinds.of(it) == Some(kind));
+        let (has_unit, takes_money) = (has(ArgumentKind::Unit), has(ArgumentKind::Money));
         let names: Vec<_> = arguments().flat_map(|it| kinds.names(it)).collect();
         let in_names: Vec<_> = names.iter().flat_map(|(_, name)| words_and_digits(name)).collect();
         let example =
@@ -186,7 +201,7 @@ impl Deliberation<'_> {
                 converted.iter().flatten().chain([value]).any(|it| numbers.contains(it))
             };
             match &quantity.values {
-                _ if quantity.is_money => true,
+                values if quantity.is_money => !(takes_money && values.iter().any(is_given)),
                 values if values.iter().any(is_given) => measure.is_some() && !has_unit,
                 values => {
                     is_expected && !values.iter().any(|it| in_names.contains(&it.to_string()))

@@ -14,6 +14,9 @@ pub struct Language {
     pub list_words: WordList,
     pub negations: WordList,
     pub money_words: WordList,
+    pub hundredths: WordList,
+    pub towards: WordList,
+    pub away_from: WordList,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -8,11 +8,12 @@ mod tests;
 
 use std::ops::Range;
 
-pub use language::Language;
+pub use language::{Language, WordList};
 pub use quantities::Quantity;
 
 use super::examples::{Bank, Term};
 use super::tokens::{Token, tokenize};
+use crate::period;
 use crate::tool::{Certainty, Lexicon, Name, NameKind, Places, Usage, Word};
 
 /// Names are looked for among this many words, which bounds the work for a pasted page.
@@ -29,6 +30,8 @@ pub struct Asked {
     bytes: Vec<Range<usize>>,
     pub names: Vec<Name>,
     pub quantities: Vec<Quantity>,
+    /// The words of each time that it speaks of.
+    pub periods: Vec<Range<usize>>,
     /// `None` where a place could be anything.
     pub places: Option<Places>,
     /// It may ask about several things.
@@ -54,8 +57,24 @@ impl Asked {
         let has_list = has_list_word || text.contains(LIST_MARKS);
         let quantities = quantities::read(&tokens, language);
         let (text, names) = (text.to_owned(), Vec::new());
-        let mut asked =
-            Self { text, words, bytes, names, quantities, places: None, has_list, has_list_word };
+        let (periods, places) = (Vec::new(), None);
+        let mut asked = Self {
+            text,
+            words,
+            bytes,
+            names,
+            quantities,
+            periods,
+            places,
+            has_list,
+            has_list_word,
+        };
+        let periods = period::find(&asked.text).into_iter().map(|bytes| asked.words_in(&bytes));
+        asked.periods = periods.filter(|words| !words.is_empty()).collect();
+        // The 3 of "3 days" is no quantity of anything.
+        let mut quantities = std::mem::take(&mut asked.quantities);
+        quantities.retain(|it| !asked.words_in(&it.span).any(|at| asked.is_in_period(at)));
+        asked.quantities = quantities;
         asked.set_names(Vec::new());
         asked
     }
@@ -71,8 +90,19 @@ impl Asked {
 
     /// These names, and each code outside them.
     pub fn set_names(&mut self, mut names: Vec<Name>) {
+        // "Sunday" is part of a name in "Sunday roast", but alone it is a day.
+        let is_within = |name: &Name, period: &Range<usize>| {
+            period.start <= name.words.start && name.words.end <= period.end
+        };
+        names.retain(|name| !self.periods.iter().any(|period| is_within(name, period)));
+        self.periods.retain(|period| {
+            names
+                .iter()
+                .all(|name| name.words.end <= period.start || period.end <= name.words.start)
+        });
         for (at, word) in self.words.iter().enumerate().take(MOST_WORDS_SEARCHED) {
             let is_code = word.usage == Usage::Figure
+                && !self.is_in_period(at)
                 && self.quantity_at(at).is_none()
                 && !is_date_or_time(&word.key);
             if is_code && !names.iter().any(|name| name.words.contains(&at)) {
@@ -102,6 +132,10 @@ impl Asked {
 
     pub fn name_at(&self, word: usize) -> Option<&Name> {
         self.names.iter().find(|name| name.words.contains(&word))
+    }
+
+    fn is_in_period(&self, word: usize) -> bool {
+        self.periods.iter().any(|period| period.contains(&word))
     }
 
     pub fn quantity_at(&self, word: usize) -> Option<&Quantity> {
@@ -140,6 +174,9 @@ impl Asked {
                 (Some(NameKind::Place), _) => Term::Place,
                 (None, Some(quantity)) if quantity.is_money => Term::Money,
                 (None, Some(_)) => Term::Number,
+                (None, None) if word.usage == Usage::Figure && self.is_in_period(at) => {
+                    Term::Number
+                }
                 (None, None) => Term::Word(word.key.clone()),
             }
         };

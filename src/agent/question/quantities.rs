@@ -24,7 +24,11 @@ pub struct Quantity {
 
 pub fn read(tokens: &[Token], language: &Language) -> Vec<Quantity> {
     let key = |at: usize| tokens.get(at).map_or("", |token| token.key.as_str());
-    let is_money = |key: &str| numbers::currency(key).is_some() || language.money_words.has(key);
+    let is_money = |key: &str| {
+        numbers::currency(key).is_some()
+            || language.money_words.has(key)
+            || language.hundredths.has(key)
+    };
     let (mut quantities, mut at) = (Vec::new(), 0);
     while at < tokens.len() {
         let Some((values, mut length, suffix)) = number_at(tokens, at) else {
@@ -40,7 +44,9 @@ pub fn read(tokens: &[Token], language: &Language) -> Vec<Quantity> {
         // Any other suffix makes it something else, such as "3pm" or "30th".
         if suffix.is_empty() || suffix == "x" || is_measure || is_money(after) {
             let start = tokens[at - usize::from(follows_symbol)].span.start;
-            let mut values: Vec<_> = values.iter().map(Decimal::normalize).collect();
+            let part = Decimal::new(1, if language.hundredths.has(after) { 2 } else { 0 });
+            let mut values: Vec<_> =
+                values.iter().map(|it| it.saturating_mul(part).normalize()).collect();
             values.dedup();
             quantities.push(Quantity {
                 span: start..tokens[at + length - 1].span.end,

@@ -16,6 +16,7 @@ impl Asked {
             is_named(at)
                 || matches!(self.words[at].usage, Usage::Rare | Usage::Unknown)
                     && !is_place(at)
+                    && !self.is_in_period(at)
                     && self.quantity_at(at).is_none()
         };
         let cuts_a_name = |before: usize| {

@@ -23,7 +23,7 @@ pub use load::SalesRequest;
 pub use outcome::SalesOutcome;
 pub use pace::Pace;
 pub use packed::{Sold, SoldByItem};
-pub use records::{Cache, RECENT_DAYS, Records};
+pub use records::{Cache, RECENT_DAYS};
 
 use super::item::Item;
 use super::list::blank_as_none;

@@ -1,3 +1,5 @@
+mod work;
+
 use super::*;
 
 const STATUS: &str = "getProductStockStatus";

@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use super::report::ask_back;
 use super::wording::short;
 use crate::inventory::item::Item;
 use crate::tool::ToolError;
@@ -49,5 +50,15 @@ pub fn in_own_unit(amount: Decimal, unit: Option<&str>, item: &Item) -> Result<D
     Err(match own {
         Some(own) => format!("{name} is counted by the unit \"{}\"", short(own)),
         None => format!("the stock file gives no unit for {name}"),
+    })
+}
+
+/// The same, with a question for the asker as its error.
+pub fn asking_back(amount: Decimal, unit: Option<&str>, item: &Item) -> Result<Decimal, ToolError> {
+    in_own_unit(amount, unit, item).map_err(|cause| {
+        let unit = short(unit.unwrap_or_default());
+        ask_back(format!(
+            "I cannot tell how much {amount} {unit} is: {cause}. Say it again in its own unit."
+        ))
     })
 }

@@ -106,11 +106,7 @@ impl StockChange {
         let quantity = quantity.ok_or_else(|| {
             ask_back(format!("How many of {name}? Say it again with the quantity."))
         })?;
-        let unit = args.unit.as_deref();
-        let quantity = amounts::in_own_unit(quantity, unit, &item).map_err(|cause| {
-            let unit = short(unit.unwrap_or_default());
-            ask_back(format!("I cannot tell how much {quantity} {unit} is: {cause}. Say it again in its own unit."))
-        })?;
+        let quantity = amounts::asking_back(quantity, args.unit.as_deref(), &item)?;
         let from = scope.place(&args.location).await?.name().map(str::to_owned);
         let to = scope.place(&args.to_location).await?.name().map(str::to_owned);
         let (from, to_location) = match kind {

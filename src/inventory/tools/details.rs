@@ -9,7 +9,6 @@ use super::wording::{self, Wording};
 use super::{MOST_NAMED, lookup};
 use crate::inventory::item::Item;
 use crate::inventory::store::items::{self, Position};
-use crate::inventory::view::Product;
 use crate::inventory::{Inventory, Result, keys, search};
 use crate::tool::{FactValue, Tool, ToolError, ToolOutput};
 
@@ -32,7 +31,7 @@ impl Tool for ProductDetails {
                 told.join("; ")
             )
         };
-        let product = Product::new(&item, None, self.0.settings);
+        let product = self.0.product_view(&item, None).await?;
         let data = json!({
             "id": product.id,
             "sku": product.sku,

@@ -1,12 +1,15 @@
 //! `getStockHistory`: a product's entries in the ledger.
 
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::card::Card;
-use super::last_update::Args;
 use super::wording::{self, Wording};
-use super::{MOST_NAMED, lookup};
+use super::{MOST_NAMED, lookup, past};
 use crate::inventory::item::{Item, local_date};
+use crate::inventory::list::blank_as_none;
 use crate::inventory::store::ledger::{self, Entry};
 use crate::inventory::{Inventory, InventoryError, ProductName};
 use crate::tool::{Tool, ToolError, ToolOutput};
@@ -14,6 +17,16 @@ use crate::tool::{Tool, ToolError, ToolOutput};
 const MOST_POINTS: i64 = 100;
 
 pub struct StockHistory(pub Inventory);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Args {
+    /// The product's SKU, barcode or name.
+    product_id: String,
+    /// The question's own words for a past date, if it asks about one.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    period: Option<String>,
+}
 
 impl Tool for StockHistory {
     const NAME: &'static str = "getStockHistory";
@@ -24,7 +37,13 @@ impl Tool for StockHistory {
         let mut tx = self.0.database.begin_read().await.map_err(InventoryError::from)?;
         let (points, total) = ledger::history(&mut tx, item.id, MOST_POINTS).await?;
         let mut words = Wording::about(&item);
-        let sentence = preface + &tell(&item, &points, total, &mut words);
+        let mut sentence = preface;
+        // The history has its own dates, so it also answers for a time that cannot be worked out.
+        if let Ok(Some(day)) = past::day_meant(&self.0, &args.period) {
+            sentence +=
+                &(past::on_hand(&mut tx, &item, [day, self.0.today()], &mut words).await? + " ");
+        }
+        sentence += &tell(&item, &points, total, &mut words);
         let (unit, shown) = (item.unit.as_deref(), points.len());
         let data = json!({
             "product": ProductName::from(&item),
@@ -44,19 +63,8 @@ fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> Strin
     let Some(latest) = points.last() else {
         return format!("{name} has no stock history: the stock file gives no quantity for it.");
     };
-    let mut entries = Vec::new();
-    for entry in points.iter().rev().take(MOST_NAMED) {
-        let (day, change) =
-            (words.date(local_date(entry.at.timestamp())), words.change(entry.change));
-        let at =
-            entry.location.as_ref().map(|place| format!(" at {}", words.text("location", place)));
-        let left = words.number("stock", entry.on_hand);
-        entries.push(format!(
-            "{day}, {} {change}{}, making {left}",
-            entry.kind,
-            at.unwrap_or_default()
-        ));
-    }
+    let entries: Vec<_> =
+        points.iter().rev().take(MOST_NAMED).map(|entry| tell_entry(entry, words)).collect();
     let now = if item.is_archived() {
         "is no longer in the stock file".to_owned()
     } else {
@@ -71,4 +79,29 @@ fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> Strin
         wording::series(&entries, total, words),
         if has_imports { " An import shows a net change, not sales." } else { "" },
     )
+}
+
+fn tell_entry(entry: &Entry, words: &mut Wording) -> String {
+    let (day, kind) = (words.date(local_date(entry.at.timestamp())), &entry.kind);
+    let at = entry
+        .location
+        .as_ref()
+        .map_or(String::new(), |place| format!(" at {}", words.text("location", place)));
+    let is_made = |change: &(Decimal, &str)| !change.0.is_zero() && entry.change.is_zero();
+    let aside = [(entry.committed_change, "put aside"), (entry.incoming_change, "incoming")]
+        .into_iter()
+        .find(is_made);
+    let mut text = match aside {
+        Some((change, figure)) => format!("{day}, {kind} {} {figure}{at}", words.change(change)),
+        None => format!(
+            "{day}, {kind} {}{at}, making {}",
+            words.change(entry.change),
+            words.number("stock", entry.on_hand)
+        ),
+    };
+    text.extend(entry.note.iter().map(|note| format!(" (\"{}\")", words.text("note", note))));
+    if entry.reversed {
+        text += ", since reversed";
+    }
+    text
 }

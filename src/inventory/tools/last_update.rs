@@ -9,7 +9,6 @@ use super::lookup;
 use super::wording::{self, Wording};
 use crate::inventory::Inventory;
 use crate::inventory::item::UpdateSource;
-use crate::inventory::view::Product;
 use crate::tool::{Tool, ToolError, ToolOutput};
 
 pub struct LastUpdate(pub Inventory);
@@ -39,7 +38,7 @@ impl Tool for LastUpdate {
         let mut words = Wording::about(&item);
         let (name, day) = (wording::name(&item), words.date(date));
         let sentence = format!("{preface}{name} was last updated on {day}{how}.");
-        let product = Product::new(&item, None, self.0.settings);
+        let product = self.0.product_view(&item, None).await?;
         let data = json!({
             "id": product.id,
             "sku": product.sku,

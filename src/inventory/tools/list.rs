@@ -5,20 +5,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::MOST_NAMED;
 use super::card::{self, Card, Table};
 use super::details::{self, Mentions};
 use super::lookup::{self, PRODUCT_COLUMNS, Whereabouts};
 use super::wording::{self, Wording};
-use super::{CARD_ROWS, MOST_NAMED};
 use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::Item;
 use crate::inventory::list::{Filter, Listing, Sort, StatusFilter, blank_as_none};
+use crate::inventory::sales::Pace;
 use crate::inventory::store::imports::{self, Import};
 use crate::inventory::view::{Product, plain};
 use crate::inventory::{Inventory, InventoryError};
 use crate::tool::{LEADER, RANK, Tool, ToolError, ToolOutput};
-
-const LARGEST_LIMIT: i64 = 100;
 
 pub struct ListProducts(pub Inventory);
 
@@ -67,7 +66,6 @@ impl Tool for ListProducts {
         let is_alone = args.status.is_none() && args.search.is_none() && args.sort.is_none();
         let below =
             super::amounts::decimal(args.below, "below")?.filter(|it| is_alone || !it.is_zero());
-        let limit = args.limit.filter(|limit| *limit > 0).map(|it| it.min(LARGEST_LIMIT) as u32);
         let mut tx = self.0.database.begin_read().await.map_err(InventoryError::from)?;
         let import = imports::live(&mut tx).await?;
         let place = Whereabouts::find(&mut tx, import.generation, args.location.as_deref()).await?;
@@ -77,7 +75,7 @@ impl Tool for ListProducts {
             place: place.key(),
             below,
             sort: args.sort,
-            limit: limit.unwrap_or(CARD_ROWS),
+            limit: super::report::rows_wanted(args.limit) as u32,
             ..Filter::default()
         };
         let listing = self.0.list(&mut tx, &import, &filter).await?;
@@ -90,7 +88,9 @@ impl Tool for ListProducts {
                 mentions = Mentions::find(&mut tx, import.generation, search, found).await?;
             }
         }
-        Ok(Report { inventory: &self.0, import, filter, place: &place, listing, mentions }.output())
+        let pace = self.0.pace_of(&mut tx, &listing.items).await?;
+        Ok(Report { inventory: &self.0, import, filter, place: &place, listing, mentions, pace }
+            .output())
     }
 }
 
@@ -101,6 +101,7 @@ struct Report<'a> {
     place: &'a Whereabouts,
     listing: Listing,
     mentions: Option<Mentions>,
+    pace: Pace,
 }
 
 impl Report<'_> {
@@ -163,7 +164,8 @@ impl Report<'_> {
             if self.listing.basis == "cost" { figures.cost_value } else { figures.price_value };
         let is_about_change = self.filter.status == Some(StatusFilter::Changed);
         Line {
-            product: Product::new(item, self.filter.place, self.inventory.settings),
+            product: Product::new(item, self.filter.place, self.inventory.settings)
+                .at_pace(item, &self.pace),
             value: plain(value.filter(|_| self.filter.sort == Some(Sort::Value))),
             change: plain(is_about_change.then_some(figures.change)),
         }

@@ -11,7 +11,7 @@ use crate::inventory::item::Item;
 use crate::inventory::list::which_location;
 use crate::inventory::search::{self, Found, MOST_SHARING_A_SKU, Match, Place};
 use crate::inventory::view::Product;
-use crate::inventory::{Inventory, StockSettings, keys};
+use crate::inventory::{Inventory, InventoryError, StockSettings, keys};
 use crate::tool::{Subject, ToolError, ToolOutput, Unsettled};
 
 const LONGEST_QUERY: usize = 1000;
@@ -49,6 +49,20 @@ pub async fn one_product(
             Ok((found.item, preface))
         }
         other => Err(refuse(miss(&asked, other, inventory.settings))),
+    }
+}
+
+impl Inventory {
+    /// With its rate of sale.
+    pub(super) async fn product_view(
+        &self,
+        item: &Item,
+        place: Option<&str>,
+    ) -> Result<Product, InventoryError> {
+        let pace = self
+            .pace_of(&mut *self.database.reader().acquire().await?, std::slice::from_ref(item))
+            .await?;
+        Ok(Product::new(item, place, self.settings).at_pace(item, &pace))
     }
 }
 

@@ -4,16 +4,21 @@ mod amounts;
 mod card;
 mod change;
 mod details;
+mod expiry;
 mod history;
 mod last_update;
 mod list;
 mod lookup;
+mod past;
+mod prices;
 mod product_sentence;
 mod reorder;
 mod report;
+mod sales;
 mod stock_status;
 mod summary;
 mod wording;
+mod worklist;
 
 use super::Inventory;
 use crate::tool::{Tool, ToolGuide, Toolbox};
@@ -35,5 +40,9 @@ pub fn toolbox(inventory: &Inventory, guide: impl Fn(&str) -> ToolGuide) -> Tool
     let tools = add(tools, reorder::ReorderSuggestions(inventory.clone()), &guide);
     let tools = add(tools, history::StockHistory(inventory.clone()), &guide);
     let tools = add(tools, details::ProductDetails(inventory.clone()), &guide);
-    add(tools, change::StockChange(inventory.clone()), &guide)
+    let tools = add(tools, change::StockChange(inventory.clone()), &guide);
+    let tools = add(tools, sales::Sales(inventory.clone()), &guide);
+    let tools = add(tools, expiry::Expiring(inventory.clone()), &guide);
+    let tools = add(tools, prices::Prices(inventory.clone()), &guide);
+    add(tools, worklist::Worklist(inventory.clone()), &guide)
 }

@@ -54,7 +54,11 @@ impl Scope {
 
     /// Visits the products that the stock file lists.
     pub async fn each(&mut self, mut visit: impl FnMut(Item)) -> Result<(), ToolError> {
-        let listed = |item: Item| (!item.is_archived()).then(|| visit(item)).unwrap_or_default();
+        let listed = |item: Item| {
+            if !item.is_archived() {
+                visit(item);
+            }
+        };
         Ok(catalogue::each(&mut self.tx, self.generation, self.among.as_deref(), listed).await?)
     }
 
@@ -151,8 +155,9 @@ impl Report {
 }
 
 /// A result that says why the data does not hold the answer. The model would soften it.
-pub fn cannot_tell(cause: String) -> ToolOutput {
-    let sentence = format!("I cannot tell: {cause}");
+pub fn cannot_tell(cause: impl FnOnce(&mut Wording) -> String) -> ToolOutput {
+    let mut words = Wording::default();
+    let sentence = format!("I cannot tell: {}", cause(&mut words));
     let data = json!({ "items": [], "total": 0, "shown": 0, "missing": sentence });
-    ToolOutput { is_verbatim: true, ..ToolOutput::new(data, sentence) }
+    ToolOutput { is_verbatim: true, ..ToolOutput::new(data, sentence).with_subjects(vec![words.0]) }
 }

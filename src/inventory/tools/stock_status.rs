@@ -68,7 +68,7 @@ impl Tool for StockStatus {
                 misses.push(lookup::miss(&asked, found, self.0.settings));
                 continue;
             };
-            let product = Product::new(&found.item, place.key(), self.0.settings);
+            let product = self.0.product_view(&found.item, place.key()).await?;
             if answers.iter().any(|answer| answer.product.id == product.id) {
                 continue;
             }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::card::{self, Card, Column, Figure, Table};
 use super::lookup::Whereabouts;
 use super::wording::{self, Wording, short};
-use super::{CARD_ROWS, MOST_NAMED};
+use super::{CARD_ROWS, MOST_NAMED, past};
 use crate::inventory::figures::Status;
 use crate::inventory::item::local_date;
 use crate::inventory::list::blank_as_none;
@@ -18,7 +18,7 @@ use crate::inventory::store::{imports, totals};
 use crate::inventory::summary::Freshness;
 use crate::inventory::tally::Dimension;
 use crate::inventory::{Inventory, InventoryError, Summary, Valuation};
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{Tool, ToolError, ToolOutput, Unsettled};
 
 /// How many units or currencies a sentence keeps apart before it says "and more".
 const MOST_KINDS: usize = 4;
@@ -43,6 +43,19 @@ pub struct Args {
     /// The location asked about.
     #[serde(default, deserialize_with = "blank_as_none")]
     location: Option<String>,
+    /// What to say first, if the question is about money or the data's age.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    first: Option<Lead>,
+    /// The question's own words for a past date, if it asks about one.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    period: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Lead {
+    Value,
+    Age,
 }
 
 #[derive(Serialize)]
@@ -61,6 +74,14 @@ impl Tool for InventorySummary {
         let import = imports::live(&mut tx).await?;
         let place = Whereabouts::find(&mut tx, import.generation, args.location.as_deref()).await?;
         let summary = self.0.summary_of(&mut tx, &import, place.key()).await?;
+        if let Some(day) = past::day_meant(&self.0, &args.period)? {
+            let basis = summary.main_basis();
+            let output =
+                past::value(&mut tx, import.generation, [day, self.0.today()], &place, basis)
+                    .await?;
+            let unanswered = "I cannot break the value on a past date down.".to_owned();
+            return Ok(output.leaving(args.by.map(|_| Unsettled::Unanswered(unanswered))));
+        }
         let by = args.by.filter(|by| *by != Dimension::Location || place.key().is_none());
         let mut parts = Vec::new();
         if let Some(by) = by {
@@ -71,7 +92,7 @@ impl Tool for InventorySummary {
                 });
             }
         }
-        Ok(output(&summary, by, parts, &place))
+        Ok(output(&summary, by, parts, &place, args.first))
     }
 }
 
@@ -80,6 +101,7 @@ fn output(
     by: Option<Dimension>,
     mut parts: Vec<Part>,
     place: &Whereabouts,
+    lead: Option<Lead>,
 ) -> ToolOutput {
     let (basis, groups) = (all.main_basis(), parts.len() as u64);
     parts.sort_by_key(|part| Reverse(part.summary.on_hand.first().map(|main| main.quantity)));
@@ -109,7 +131,7 @@ fn output(
         }
         None => {}
     }
-    sentences.extend(tell_whole(all, &at, &mut whole));
+    sentences.extend(tell_whole(all, &at, lead, &mut whole));
     subjects.push(whole.0);
 
     let rows: Vec<_> = parts.iter().map(|part| row(part, basis)).collect();
@@ -134,7 +156,7 @@ fn tell_part(part: &Summary, basis: &str, words: &mut Wording) -> String {
     text
 }
 
-fn tell_whole(all: &Summary, at: &str, words: &mut Wording) -> Vec<String> {
+fn tell_whole(all: &Summary, at: &str, lead: Option<Lead>, words: &mut Wording) -> Vec<String> {
     let is = |count: u64| if count == 1 { "is" } else { "are" };
     let (products, on_hand) = (words.products(all.products), quantities(all, words));
     let mut sentences =
@@ -147,6 +169,9 @@ fn tell_whole(all: &Summary, at: &str, words: &mut Wording) -> Vec<String> {
     let worth: Vec<_> = values.into_iter().take(MOST_KINDS).map(worth).collect();
     sentences.push(match worth.is_empty() {
         true => "The value is unknown: no product with stock has a cost or a price.".to_owned(),
+        false if matches!(lead, Some(Lead::Value)) => {
+            format!("The stock{at} is worth {}.", worth.join(", and "))
+        }
         false => format!("The stock is worth {}.", worth.join(", and ")),
     });
     let mut count = |status: Status, count: u64| {
@@ -163,6 +188,11 @@ fn tell_whole(all: &Summary, at: &str, words: &mut Wording) -> Vec<String> {
         ),
     });
     sentences.extend(all.freshness.iter().map(|freshness| age(freshness, words)));
+    match lead {
+        Some(Lead::Value) => sentences.swap(0, 1),
+        Some(Lead::Age) => sentences.rotate_right(1),
+        None => {}
+    }
     sentences
 }
 

@@ -1,5 +1,7 @@
 //! Puts figures into words. Whatever is worded is also noted as a fact, so the two cannot differ.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
@@ -119,6 +121,13 @@ impl Wording {
             item.unit.as_deref().filter(|unit| !units::is_piece(unit)),
             None,
         )
+    }
+
+    /// "£5.00 and €2.00": different currencies are never added.
+    pub fn sums(&mut self, kind: &'static str, sums: &BTreeMap<Option<String>, Decimal>) -> String {
+        let sums = sums.iter().take(super::MOST_NAMED);
+        Vec::from_iter(sums.map(|(currency, sum)| self.money(kind, *sum, currency.as_deref())))
+            .join(" and ")
     }
 
     pub fn date(&mut self, date: NaiveDate) -> String {
