@@ -1,18 +1,21 @@
 // Asks a running service some questions in one conversation, and saves a picture of the page.
 // For each question it prints when the first card and the answer's first word reached the screen.
+// Without questions it takes the README's picture: a proposal on the sample stock, left unapproved.
 
 import { parseArgs } from "node:util";
 import { launchChromium } from "./support/chromium.js";
 
-const USAGE = "Usage: node screenshot.js [--dark] [--width PIXELS] URL QUESTION... OUTPUT.png";
+const USAGE = "Usage: node screenshot.js [--dark] [--width PIXELS] URL [QUESTION...] OUTPUT.png";
+const README_QUESTION = "binned 3 wireless mice";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { dark: { type: "boolean" }, width: { type: "string", default: "1000" } },
 });
-const [url, ...questions] = positionals;
-const path = questions.pop();
-if (questions.length === 0) {
+const [url, ...given] = positionals;
+const path = given.pop();
+const questions = given.length > 0 ? given : [README_QUESTION];
+if (!path?.endsWith(".png")) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -53,6 +56,10 @@ try {
     await page.getByLabel("Question").fill(question);
     const { times, said } = await page.evaluate(timeAnswer);
     console.log(`${question}\n  ${said}\n  ${times}`);
+  }
+  const approve = page.getByRole("button", { name: "Approve" });
+  if (given.length === 0 && (await approve.count()) === 0) {
+    throw new Error("The answer has no proposal. Use a new database, which has the sample stock.");
   }
   await page.getByLabel("Question").blur();
   const height = await page.evaluate(() => document.documentElement.scrollHeight);

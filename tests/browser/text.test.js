@@ -7,8 +7,7 @@ import { number } from "../../src/http/page/lib/format.js";
 import { decide, say } from "./support/model.js";
 import { askOnPage, chooseFile, downloaded, openPage } from "./support/page.js";
 import { press, shows, visit } from "./support/page.js";
-
-const MARKUP = "<img src=x onerror=alert()><b>bold</b>";
+import { MARKUP, proposing } from "./support/stock.js";
 
 test("markup in a file, a question, a model's reply or a comment stays text", async (t) => {
   const { page, model } = await openPage(t);
@@ -38,6 +37,34 @@ test("markup in a file, a question, a model's reply or a comment stays text", as
   await staysText(".runs a", ".gist");
   await page.locator(".runs a").click();
   await staysText("h1", ".panel .prose", ".timeline .card", ".feedback-slot");
+});
+
+test("markup in a proposal, an order, a movement or a file of sales stays text", async (t) => {
+  const { page, model, api } = await openPage(t);
+  const staysText = async (...selectors) => {
+    for (const selector of selectors) await shows(page.locator(selector), MARKUP);
+    assert.equal(await page.locator(":is(main, dialog) :is(img, b)").count(), 0);
+  };
+  const row = `A1,${MARKUP},${MARKUP},${MARKUP},3,9`;
+  await api(
+    "/api/inventory/imports",
+    `SKU,Name,Supplier,Location,Quantity,Reorder point\n${row}\n`,
+  );
+
+  model.script(proposing("waste", "A1", 1, {}, { reasoningExplanation: MARKUP }));
+  await press(await askOnPage(page, `binned 1 A1 ${MARKUP}`), "Approve");
+  await shows(page.locator(".card"), "Approved");
+  await staysText(".moves strong", ".moves .label", ".card > .card-body");
+  model.script(decide("getReorderSuggestions", {}), say("Here it is."));
+  await press(await askOnPage(page, "What do I order?"), "Mark as ordered");
+  await staysText(".orders .heading", ".orders .moves");
+
+  await visit(page, "Inventory");
+  await chooseFile(page, "till.csv", `Date,Item,Qty,Net Sales\n2025-03-13,x ${MARKUP} y z,1,2\n`);
+  await page.getByLabel("This file is").selectOption("sales");
+  await staysText(".waiting", ".importer .notice.warn");
+  await page.locator(".catalogue .link").click();
+  await staysText(".entries", "dialog select");
 });
 
 test("the policy allows nothing inline, and no string to be parsed as markup", async (t) => {

@@ -1,5 +1,6 @@
 // Shows the view that the address names.
 
+import { recheckProposals } from "./cards/proposal.js";
 import { byId, fill } from "./lib/dom.js";
 import { words } from "./lib/format.js";
 import { offerKeyChange } from "./lib/key.js";
@@ -39,6 +40,7 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   byId("view").focus({ preventScroll: true });
 });
+addEventListener("visibilitychange", () => document.hidden || recheckProposals(document.body));
 show();
 offerKeyChange();
 checkReadiness();

@@ -18,9 +18,14 @@ export interface Item {
   cost: string | null;
   price: string | null;
   currency: string | null;
-  /** These two are missing from the cards of older runs. */
+  /** The optional fields are missing from the cards of older runs. */
   costCurrency?: string | null;
   attributes?: Record<string, string>;
+  caseSize?: string | null;
+  leadDays?: string | null;
+  expiresOn?: string | null;
+  soldPerDay?: string | null;
+  daysOfCover?: string | null;
   discontinued: boolean;
   archived: boolean;
   lastUpdated: string | null;
@@ -37,6 +42,7 @@ export type Place = {
   committed?: string | null;
   incoming?: string | null;
   reorderPoint?: string | null;
+  lots?: { expiresOn: string; quantity: string }[];
 };
 
 export interface Column {
@@ -66,6 +72,50 @@ export interface TableCard {
   total: number;
   shown: number;
   note: string | null;
+  csv?: string | null;
+  orders?: SupplierOrder[];
+}
+
+export interface SupplierOrder {
+  supplier: string | null;
+  lines: number;
+  total: string | null;
+  query: { supplier: string; q: string | null };
+}
+
+export interface DraftOrder {
+  lines: unknown[];
+  total: string | null;
+  currency: string | null;
+  uncosted: number;
+}
+
+export interface ProposedChange {
+  sku: string | null;
+  name: string;
+  unit: string | null;
+  location: string | null;
+  figure: string;
+  before: string;
+  after: string;
+  toLocation: string | null;
+  toBefore: string | null;
+  toAfter: string | null;
+}
+
+export interface ProposalCard {
+  type: "proposal";
+  summary: string;
+  changes: ProposedChange[];
+}
+
+export interface Proposal extends Omit<ProposalCard, "type"> {
+  id: string;
+  runId: string | null;
+  decisionId: string | null;
+  status: "pending" | "approved" | "rejected" | "expired";
+  expiresAt: string;
+  detail: string | null;
 }
 
 export interface TotalsCard {
@@ -83,6 +133,13 @@ export type Point = {
   onHand: string | null;
   location: string | null;
   note: string | null;
+  /** These are missing from the cards of older runs. */
+  id?: string | null;
+  committedChange?: string;
+  incomingChange?: string;
+  runId?: string | null;
+  reason?: string | null;
+  reversed?: boolean;
 };
 
 export interface HistoryCard {
@@ -94,7 +151,7 @@ export interface HistoryCard {
   shown: number;
 }
 
-export type Card = ProductCard | TableCard | TotalsCard | HistoryCard;
+export type Card = ProductCard | TableCard | TotalsCard | HistoryCard | ProposalCard;
 
 export interface Insight {
   reasoningExplanation: string | null;
@@ -190,6 +247,7 @@ export interface Run {
   query: string;
   response: string;
   decisions: Decision[];
+  proposals: Proposal[];
   grounding: Grounding;
   doubt: Doubt | null;
   placements: Placement[];
@@ -291,7 +349,20 @@ export interface PastImport {
   obstacle: string | null;
 }
 
+export interface SalesOutcome {
+  from: string;
+  to: string;
+  revenue: string | null;
+  currency: string | null;
+  refunds: number;
+  unknownProducts: { line: number; product: string; reason: string }[];
+  unknownTotal: number;
+  deducted: number;
+}
+
 export interface ImportReport extends Layout {
+  kind: string;
+  sales?: SalesOutcome;
   id: string | null;
   check: string;
   source: { sheet: string | null };

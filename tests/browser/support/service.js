@@ -15,7 +15,7 @@ const BINARY = resolve(ROOT, process.env.INVENTORY_AGENT_BIN ?? "target/debug/in
 export const PATIENCE_MS = 15_000;
 
 /** Most tests are of something else, and their scripted calls need not fit their questions. */
-const TRUSTING = "agent.check_arguments = false\ndoubt.signals = false";
+export const TRUSTING = "agent.check_arguments = false\ndoubt.signals = false";
 
 /** Starts a service that lives as long as the test `t`. It gets no variables but `env`. */
 export async function startService(t, env = {}, config = TRUSTING) {

@@ -11,6 +11,21 @@ FX-310,Wall Plugs 6 mm,Fixings,Boltworks,Shop,0,100,0.02
 PT-005,Masking Tape,Paint,Colour Trade,Shop,7,24,1.10
 `;
 
+export const MARKUP = "<img src=x onerror=alert()><b>bold</b>";
+
+export const TILL = `Date,SKU,Item,Qty,Net Sales
+2026-03-13,HT-210,Tape Measure 5 m,4,24.00
+2026-03-14,HT-210,Tape Measure 5 m,3,18.00
+2026-03-14,HT-100,Claw Hammer 16 oz,1,15.50
+2026-03-15,HT-210,Tape Measure 5 m,-1,-6.00
+2026-03-15,ZZ-1,Gift wrap,2,3.00
+`;
+
+/** A reply that proposes a change. The tool's own sentence is the answer. */
+export function proposing(kind, productId, quantity, more, insight) {
+  return decide("proposeStockChange", { kind, productId, quantity, ...more }, insight);
+}
+
 export const MOUSE_ANSWER = "Wireless Mouse (PRD002) is Low Stock, with 4 left.";
 
 export function aboutMouse(insight) {

@@ -1,7 +1,8 @@
 // Stock over time. It is drawn in steps, because stock holds still between movements.
 
 import { h, svg } from "../lib/dom.js";
-import { day, number, quantity, words } from "../lib/format.js";
+import { day, number, quantity } from "../lib/format.js";
+import { kindLabel } from "./entry.js";
 /** @import { HistoryCard } from "../types.js" */
 
 /** The last level runs on to the edge, since it still holds. */
@@ -33,7 +34,7 @@ export function chart({ points: all, unit }) {
     svg("text", { x: 0, y: `${y(level)}%`, dx: -10, dy: 4 }, number(level)),
   ]);
   const dots = points.map((point, index) => {
-    const tip = `${day(point.at)}: ${words(point.kind)}, ${quantity(point.onHand, unit)} on hand`;
+    const tip = `${day(point.at)}: ${kindLabel(point.kind)}, ${quantity(point.onHand, unit)} on hand`;
     const centre = { cx: `${x(index)}%`, cy: `${y(levels[index])}%`, r: 4 };
     return svg("circle", centre, svg("title", {}, tip));
   });

@@ -3,7 +3,7 @@
 import { h, sized } from "../lib/dom.js";
 import { day, money, number, quantity } from "../lib/format.js";
 import { notice, terms } from "../lib/widgets.js";
-import { stockBadge, table } from "./table.js";
+import { plainCell, stockBadge, table } from "./table.js";
 /** @import { Item } from "../types.js" */
 
 /** @param {Item} item */
@@ -46,28 +46,41 @@ function sufficiency({ needed, enough, unit }) {
 
 /** @param {Item} item */
 function details(item) {
-  /** @param {string | null} value */
+  /** @param {string | null | undefined} value */
   const amount = (value) => value && quantity(value, item.unit);
   return terms("details", [
     ["On hand", amount(item.onHand)],
     ["Committed", amount(item.committed)],
     ["Incoming", amount(item.incoming)],
+    ["Best before", item.expiresOn && day(item.expiresOn)],
+    ["Sold per day", amount(item.soldPerDay)],
+    ["Days of cover", item.daysOfCover && number(item.daysOfCover)],
     ["Cost", item.cost && money(item.cost, item.costCurrency ?? item.currency)],
     ["Price", item.price && money(item.price, item.currency)],
     ["Supplier", item.supplier],
+    ["Case size", amount(item.caseSize)],
+    ["Lead time in days", item.leadDays && number(item.leadDays)],
     ["Last updated", item.lastUpdated && day(item.lastUpdated)],
     ...Object.entries(item.attributes ?? {}),
   ]);
 }
 
 /** @param {Item} item */
-function places({ name, locations }) {
-  if (!locations.some((place) => place.location || place.bin)) return null;
+function places({ name, unit, locations }) {
+  const isDated = locations.some((place) => place.lots?.length);
+  if (!isDated && !locations.some((place) => place.location || place.bin)) return null;
   const columns = [
     { key: "location", label: "Location" },
     ...(locations.some((place) => place.bin) ? [{ key: "bin", label: "Bin" }] : []),
     { key: "onHand", label: "On hand", numeric: true },
     { key: "available", label: "Available", numeric: true },
+    ...(isDated ? [{ key: "lots", label: "Best before" }] : []),
   ];
-  return table(`${name} by location`, columns, locations);
+  const rows = locations.map((place, index) => ({ ...place, lots: index }));
+  return table(`${name} by location`, columns, rows, (column, row) => {
+    if (column.key !== "lots") return plainCell(column, row);
+    const { lots = [] } = locations[Number(row.lots)];
+    const lines = lots.map((lot) => `${day(lot.expiresOn)}: ${quantity(lot.quantity, unit)}`);
+    return lines.length > 0 ? lines.map((line) => h("p", {}, line)) : "—";
+  });
 }

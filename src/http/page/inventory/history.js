@@ -15,10 +15,15 @@ export function importHistory(undone) {
   const refresh = loader(element, "Loading the imports…", async () => {
     /** @type {PastImport[]} */
     const items = (await json(IMPORTS)).items;
-    const latest = items.find((item) => !item.undone);
+    const standing = items.filter((item) => !item.undone);
+    // Sales are undone apart from stock, so each has its own latest.
+    const newest = [true, false].map((ofSales) =>
+      standing.find((item) => (item.kind === "sales") === ofSales),
+    );
+    const latest = standing.filter((item) => newest.includes(item));
     const all = bullets(items.map((item) => `${describe(item)}${item.undone ? " Undone." : ""}`));
     return [
-      latest && drawLatest(latest, undone),
+      ...latest.map((item) => drawLatest(item, undone)),
       items.length > 0 && disclosure("All imports", all),
     ];
   });
@@ -27,7 +32,7 @@ export function importHistory(undone) {
 
 /** @param {PastImport} item */
 function describe(item) {
-  const kind = item.kind === "stock" ? "" : ` as a ${item.kind}`;
+  const kind = { stock: "", sales: " as sales" }[item.kind] ?? ` as a ${item.kind}`;
   return `Imported ${item.source}${kind} on ${moment(item.importedAt)}: ${changesOf(item)}.`;
 }
 

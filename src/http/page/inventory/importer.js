@@ -2,14 +2,18 @@
 
 import { Problem, json } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
+import { plural } from "../lib/format.js";
 import { action, button, icon, loading, notice } from "../lib/widgets.js";
+import { advice } from "./advice.js";
+import { fieldLabel } from "./fields.js";
 import { IMPORTS, importHistory } from "./history.js";
 import { Corrections, kindControl, mappingControls } from "./mapping.js";
 import { changesOf, drawReport } from "./report.js";
 /** @import { ImportReport, Layout, Suggestion } from "../types.js" */
 
 const MOVED = "The stock has moved since this file was checked. Here is what it would do now.";
+
+const CORRECTABLE = [400, 409, 422];
 
 /** @typedef {{ file: File, corrections: Corrections, layout?: Layout }} Draft */
 
@@ -29,7 +33,11 @@ export class Importer {
       this.#picker,
       icon("upload"),
       h("span", {}, h("strong", {}, "Choose a stock file"), " or drop it here"),
-      h("span", "muted", "CSV or a spreadsheet. Nothing changes until you confirm."),
+      h(
+        "span",
+        "muted",
+        "Or a count, a delivery or sales, as CSV or a spreadsheet. Nothing changes until you confirm.",
+      ),
     );
     const about = { class: "importer", "aria-label": "Import" };
     this.element = h("section", about, zone, this.#stage, this.#history.element);
@@ -84,7 +92,8 @@ export class Importer {
   #showDraft(draft, outcome, news) {
     const focused = this.#stage.querySelector(":focus")?.getAttribute("name");
     const failed = outcome instanceof Error;
-    const correctable = draft.layout || (outcome instanceof Problem && outcome.status === 422);
+    const correctable =
+      draft.layout || (outcome instanceof Problem && CORRECTABLE.includes(outcome.status));
     const again = () => this.#preview(draft);
     const failure = h("div");
     const agreement = h("input", { type: "checkbox" });
@@ -104,7 +113,10 @@ export class Importer {
       news && notice("warn", news),
       correctable && kindControl(draft.corrections, again),
       failed
-        ? [notice("bad", outcome.message), drawSuggestions(outcome, draft.corrections, again)]
+        ? [
+            drawRefusal(outcome, draft.corrections, again),
+            drawSuggestions(outcome, draft.corrections, again),
+          ]
         : [drawAlerts(outcome, agreement, draft.corrections, again), ...drawReport(outcome)],
       draft.layout && h("h3", "label", "The column read for each field"),
       correctable && mappingControls(draft.layout, draft.corrections, again),
@@ -128,8 +140,7 @@ export class Importer {
   async #commit(draft, check) {
     try {
       const report = await upload(draft, { confirm: check, askModel: "false" });
-      const isSame = report.added + report.changed + report.archived === 0;
-      this.#settled(isSame ? "The stock already is as the file says." : "The file was imported.");
+      this.#settled(result(report));
     } catch (error) {
       if (!(error instanceof Problem && error.status === 409)) throw error;
       await this.#preview(draft, MOVED);
@@ -152,6 +163,33 @@ export class Importer {
   }
 }
 
+/** @param {ImportReport} report */
+function result({ added, changed, archived, sales }) {
+  const isSame = added + changed + archived === 0;
+  if (!sales) return isSame ? "The stock already is as the file says." : "The file was imported.";
+  if (isSame) return "These sales were counted already, so nothing was changed.";
+  return sales.deducted > 0
+    ? `The sales were imported, and taken off the stock of ${plural(sales.deducted, "product")}.`
+    : "The sales were imported. The stock was not changed.";
+}
+
+/**
+ * @param {Error} refusal
+ * @param {Corrections} corrections
+ * @param {() => void} changed
+ */
+function drawRefusal({ message }, corrections, changed) {
+  const said = h("p", {}, advice(message, corrections.kind));
+  if (corrections.kind || !message.includes("--kind sales")) return notice("bad", said);
+  const asSales = () => (corrections.setKind("sales"), changed());
+  const asStock = () => (corrections.columns.set("updated", [""]), changed());
+  const choices = [
+    button("Import it as sales", asSales, { kind: "primary" }),
+    button("It is stock, so leave its dates unread", asStock),
+  ];
+  return notice("warn", said, h("div", "readings", choices));
+}
+
 /**
  * @param {ImportReport} report
  * @param {HTMLElement} agreement
@@ -160,7 +198,7 @@ export class Importer {
  */
 function drawAlerts({ alerts }, agreement, corrections, changed) {
   const parts = alerts.flatMap(({ message, renameLocation }) => [
-    h("p", {}, message),
+    h("p", {}, advice(message, corrections.kind)),
     renameLocation &&
       button("It is the same place, renamed", () => {
         corrections.renames.push(renameLocation);
@@ -190,7 +228,13 @@ function drawSuggestions(refusal, corrections, changed) {
       h("a", { href: `#/runs/${encodeURIComponent(runId)}` }, "The model says"),
       ": ",
     ];
-    return h("p", {}, h("strong", {}, `${words(field)} from "${column}". `), source, reason);
+    return h(
+      "p",
+      {},
+      h("strong", {}, `${fieldLabel(field, corrections.kind)} from "${column}". `),
+      source,
+      reason,
+    );
   });
   const accept = button("Use these columns", () => {
     corrections.accept(suggestions);

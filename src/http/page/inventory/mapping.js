@@ -1,11 +1,18 @@
 // The controls that correct how a file is read.
 
 import { h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
 import { disclosure, field, select } from "../lib/widgets.js";
+import { FORMATS, KIND, MORE, belongs, fieldLabel } from "./fields.js";
 /** @import { Layout } from "../types.js" */
 
 const ALWAYS_SHOWN = ["sku", "name", "onHand"];
+const SHOWN_FOR_SALES = ["updated", "revenue"];
+
+/** @type {Record<string, Record<string, string> | undefined>} The other formats are typed. */
+const FORMAT_CHOICES = {
+  decimal: { point: "1,234.5", comma: "1.234,5" },
+  dateOrder: { dmy: "31/01/2025", mdy: "1/31/2025" },
+};
 
 /** What the user has said about a file. Whatever is left unsaid, the service guesses. */
 export class Corrections {
@@ -16,6 +23,21 @@ export class Corrections {
 
   /** @type {string[]} each OLD=NEW */
   renames = [];
+
+  get kind() {
+    return this.options.get("kind");
+  }
+
+  /** @param {string} kind */
+  setKind(kind) {
+    // The columns of sales mean other things than those of stock.
+    if ((kind === "sales") !== (this.kind === "sales")) {
+      this.columns.clear();
+      this.renames = [];
+      for (const option of ["forgetMapping", "deduct", "location"]) this.options.delete(option);
+    }
+    this.options.set("kind", kind);
+  }
 
   /** @param {{ field: string, column: string }[]} entries several for one field are its locations */
   accept(entries) {
@@ -50,15 +72,30 @@ export class Corrections {
  * @param {Corrections} corrections
  * @param {() => void} changed
  */
-export function kindControl({ options }, changed) {
+export function kindControl(corrections, changed) {
+  const { options, kind } = corrections;
   const kinds = [
     ["", "All of the stock, at its locations"],
     ["count", "A count of some products"],
     ["delivery", "A delivery, to be added"],
+    ["sales", "Sales, from a till or a web shop"],
   ];
-  const onchange = () => (options.set("kind", menu.value), changed());
-  const menu = select(kinds, options.get("kind"), { name: "kind of file", onchange });
-  return h("div", "filters", field("This file is", menu));
+  const onchange = () => (corrections.setKind(menu.value), changed());
+  const menu = select(kinds, kind, { name: "kind of file", onchange });
+  const deduct = h("input", {
+    type: "checkbox",
+    name: "deduct",
+    checked: Boolean(options.get("deduct")),
+    onchange: () => (options.set("deduct", deduct.checked ? "true" : ""), changed()),
+  });
+  const toggle = h("label", "toggle", deduct, "Also take these sales off the stock");
+  return h(
+    "div",
+    "filters",
+    field(KIND, menu),
+    formatControl(corrections, "location", changed),
+    kind === "sales" && h("div", "toggles", toggle),
+  );
 }
 
 /**
@@ -68,6 +105,7 @@ export function kindControl({ options }, changed) {
  */
 export function mappingControls(layout, corrections, changed) {
   const { headers = [], fields = [], mapping = [] } = layout ?? {};
+  const { kind } = corrections;
   /** @param {string} name */
   const guess = (name) => mapping.filter((m) => m.field === name).map((m) => m.column);
   /** @param {string} name */
@@ -87,44 +125,36 @@ export function mappingControls(layout, corrections, changed) {
     };
     const value = chosen === undefined ? "guess" : String(columns.indexOf(chosen));
     const menu = select(options, value, { name: `column of ${name}`, onchange });
-    return field(words(name), menu);
+    return field(fieldLabel(name, kind), menu);
   };
   /** @param {string} name */
   const inUse = (name) =>
-    ALWAYS_SHOWN.includes(name) || corrections.columns.has(name) || guess(name).length > 0;
-  const spare = fields.filter((name) => !inUse(name)).map(control);
-  const shown = [...fields.filter(inUse).map(control)];
+    ALWAYS_SHOWN.includes(name) ||
+    (kind === "sales" && SHOWN_FOR_SALES.includes(name)) ||
+    corrections.columns.has(name) ||
+    guess(name).length > 0;
+  const spare = fields.filter((name) => !inUse(name) && belongs(name, kind)).map(control);
+  const shown = fields.filter(inUse).map(control);
+  const formats = /** @type {const} */ (["decimal", "dateOrder", "sheet", "encoding"]).map((name) =>
+    formatControl(corrections, name, changed),
+  );
   return [
     shown.length > 0 && h("div", "mapping", shown),
-    disclosure(
-      "More fields and formats",
-      h("div", "mapping", formats(corrections, changed), spare),
-    ),
+    disclosure(MORE, h("div", "mapping", formats, spare)),
   ];
 }
 
 /**
  * @param {Corrections} corrections
+ * @param {keyof typeof FORMATS} name
  * @param {() => void} changed
  */
-function formats({ options }, changed) {
-  /** @param {Event} event */
-  const onchange = (event) => {
-    const { name, value } = /** @type {HTMLInputElement} */ (event.target);
-    options.set(name, value);
-    changed();
-  };
-  /** @type {(name: string, labels: Record<string, string>) => HTMLElement} */
-  const menu = (name, labels) =>
-    select([["", "Guess"], ...Object.entries(labels)], options.get(name), { name, onchange });
-  /** @type {(name: string, placeholder: string) => HTMLElement} */
-  const text = (name, placeholder) =>
-    h("input", { type: "text", name, value: options.get(name), placeholder, onchange });
-  return [
-    field("Numbers are written", menu("decimal", { point: "1,234.5", comma: "1.234,5" })),
-    field("Dates are written", menu("dateOrder", { dmy: "31/01/2025", mdy: "1/31/2025" })),
-    field("Workbook sheet", text("sheet", "Guess")),
-    field("Text encoding", text("encoding", "Guess")),
-    field("Location, where a row has none", text("location", "None")),
-  ];
+function formatControl({ options }, name, changed) {
+  const onchange = () => (options.set(name, control.value), changed());
+  const [value, choices] = [options.get(name), FORMAT_CHOICES[name]];
+  const placeholder = name === "location" ? "None" : "Guess";
+  const control = choices
+    ? select([["", "Guess"], ...Object.entries(choices)], value, { name, onchange })
+    : h("input", { type: "text", name, value, placeholder, onchange });
+  return field(FORMATS[name], control);
 }

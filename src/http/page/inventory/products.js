@@ -1,12 +1,12 @@
 // Browsing and searching the products.
 
-import { product } from "../cards/product.js";
 import { STOCK_STATUSES, plainCell, table } from "../cards/table.js";
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { saveCsv } from "../lib/download.js";
 import { number, plural, quantity } from "../lib/format.js";
 import { action, button, empty, field, filterForm, loader, select } from "../lib/widgets.js";
+import { openProduct } from "./dialog.js";
 /** @import { Item, ProductPage } from "../types.js" */
 
 const PAGE_SIZE = 50;
@@ -34,7 +34,8 @@ const FILE_COLUMNS = [
   { key: "sourceId", label: "Source id" },
 ];
 
-export function productBrowser() {
+/** @param {() => void} stockChanged */
+export function productBrowser(stockChanged) {
   let filters = new URLSearchParams();
   let offset = 0;
   let total = 0;
@@ -47,8 +48,18 @@ export function productBrowser() {
     await load();
     results.focus();
   };
+  /** @param {Item} item */
+  const show = (item) =>
+    openProduct(item, stockChanged).addEventListener("close", () => {
+      // After a change the list is drawn anew, without the button that had the focus.
+      const opener = results.querySelector(`[data-id="${CSS.escape(item.id)}"]`);
+      (opener instanceof HTMLElement ? opener : results).focus();
+    });
   const load = loader(results, "Loading products…", async () => {
-    const page = await fetchPage(filters, offset, PAGE_SIZE);
+    let page = await fetchPage(filters, offset, PAGE_SIZE);
+    // A movement may have taken the last page's only product out of the filter.
+    if (page.items.length === 0 && offset > 0)
+      page = await fetchPage(filters, (offset = 0), PAGE_SIZE);
     total = page.total;
     if (page.items.length === 0) {
       return filters.size > 0
@@ -65,7 +76,7 @@ export function productBrowser() {
     );
     const extent = `${number(offset + 1)}–${number(end)} of ${plural(total, "product")}`;
     const foot = h("div", "card-note heading", h("p", {}, extent), pager);
-    return h("div", "card catalogue", productTable(page.items), foot);
+    return h("div", "card catalogue", productTable(page.items, show), foot);
   });
   const refresh = () => ((offset = 0), load());
 
@@ -79,8 +90,9 @@ export function productBrowser() {
     field("Search", h("input", { type: "search", name: "q", placeholder: "Name, SKU or barcode" })),
     field("Status", select([["", "Any status"], ...statuses], "", { name: "status" })),
   );
-  const element = h("section", "stack", h("h2", {}, "Products"), form, results, failure);
-  return { element, refresh };
+  const hint = h("p", "muted", "Open a product to record a delivery, waste, a count or a move.");
+  const element = h("section", "stack", h("h2", {}, "Products"), hint, form, results, failure);
+  return { element, refresh, reload: load };
 }
 
 /**
@@ -99,8 +111,11 @@ function rowOf({ name, sku, status, onHand, available, reorderPoint, unit, locat
   return { name, sku, status, onHand, available, reorderPoint, unit, places };
 }
 
-/** @param {Item[]} items */
-function productTable(items) {
+/**
+ * @param {Item[]} items
+ * @param {(item: Item) => void} show
+ */
+function productTable(items, show) {
   const rows = items.map((item, index) => ({ ...rowOf(item), index }));
   const located = rows.some((row) => row.places);
   const columns = COLUMNS.filter(({ key }) => located || key !== "places");
@@ -108,17 +123,12 @@ function productTable(items) {
     const item = items[Number(row.index)];
     if (column.key === "onHand") return quantity(item.onHand, item.unit);
     if (column.key !== "name") return plainCell(column, row);
-    return h("button", { type: "button", class: "link", onclick: () => show(item) }, item.name);
+    return h(
+      "button",
+      { type: "button", class: "link", "data-id": item.id, onclick: () => show(item) },
+      item.name,
+    );
   });
-}
-
-/** @param {Item} item */
-function show(item) {
-  const close = button("Close", () => dialog.close());
-  const about = { class: "card", "aria-label": item.name, onclose: () => dialog.remove() };
-  const dialog = h("dialog", about, product(item), h("div", "card-note actions", close));
-  document.body.append(dialog);
-  dialog.showModal();
 }
 
 /**
@@ -140,5 +150,5 @@ async function download(filters) {
 function fileRows(item) {
   const codes = { barcode: item.barcodes.join("; "), sourceId: item.sourceId ?? null };
   const shared = { ...rowOf(item), name: item.name === item.sku ? null : item.name, ...codes };
-  return item.locations.map((place) => ({ ...shared, ...place }));
+  return item.locations.map((place) => ({ ...shared, ...place, lots: null }));
 }

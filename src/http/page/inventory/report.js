@@ -1,14 +1,21 @@
 // What an import would do.
 
+import { figures } from "../cards/table.js";
 import { h } from "../lib/dom.js";
-import { number, plural, words } from "../lib/format.js";
+import { day, money, number, plural } from "../lib/format.js";
 import { bullets, disclosure, notice } from "../lib/widgets.js";
+import { advice } from "./advice.js";
+import { fieldLabel } from "./fields.js";
 import { summaryFigures } from "./summary.js";
-/** @import { FieldChange, ImportReport } from "../types.js" */
+/** @import { FieldChange, ImportReport, SalesOutcome } from "../types.js" */
 
-/** @param {{ added: number | null, changed: number | null, unchanged?: number, archived: number }} counted */
-export function changesOf({ added, changed, unchanged, archived }) {
-  const counts = Object.entries({ added, changed, unchanged, archived }).filter(([, n]) => n);
+/** @param {{ kind: string, added: number | null, changed: number | null, unchanged?: number, archived: number }} counted */
+export function changesOf({ kind, added, changed, unchanged, archived }) {
+  const all =
+    kind === "sales"
+      ? { new: added, "replacing earlier ones": changed, "already counted": unchanged }
+      : { added, changed, unchanged, archived };
+  const counts = Object.entries(all).filter(([, n]) => n);
   return (
     counts.map(([what, count]) => `${number(count)} ${what}`).join(", ") || "no change recorded"
   );
@@ -17,24 +24,61 @@ export function changesOf({ added, changed, unchanged, archived }) {
 /** @param {ImportReport} report */
 export function drawReport(report) {
   const { rowsRead, rowsImported, skipped, skippedTotal, archived, reconciliation } = report;
-  const warnings = report.warnings.slice(report.alerts.length);
+  const { kind, sales } = report;
+  const warnings = report.warnings.slice(report.alerts.length).map((text) => advice(text, kind));
   const reasons = (report.mapping ?? []).flatMap(({ field, column, reason }) =>
-    reason ? [`${words(field)} is read from "${column}". ${reason}`] : [],
+    reason ? [`${fieldLabel(field, kind)} is read from "${column}". ${reason}`] : [],
   );
   const rows = `${number(rowsImported)} of ${plural(rowsRead, "row")} can be imported`;
-  const skips = skipped.map(({ line, reason }) => `Line ${line}: ${reason}`);
+  const skips = skipped.map(({ line, reason }) => `Line ${line}: ${advice(reason, kind)}`);
   const gone = report.archivedSample.map(({ sku, name }) => (sku ? `${name} (${sku})` : name));
+  const lead = sales ? "The file holds:" : "The inventory would then hold:";
   return [
-    h("p", {}, `${rows}: ${changesOf(report)}. The inventory would then hold:`),
-    h("div", "card", summaryFigures(report.totals)),
+    h("p", {}, `${rows}: ${changesOf(report)}. ${lead}`),
+    h("div", "card", sales ? salesFigures(sales) : summaryFigures(report.totals)),
+    ...(sales ? effect(sales, report) : []),
     reconciliation?.matches &&
       notice("good", `The rows add up to the file's own total, ${number(reconciliation.stated)}.`),
     warnings.length > 0 && notice("warn", warnings.length > 1 ? bullets(warnings) : warnings[0]),
+    sales && unknownProducts(sales),
     ...report.changes.map(drawChange),
     sample(`${plural(skippedTotal, "row")} skipped`, skips, skippedTotal),
     sample(`${plural(archived, "product")} not in the file, to be archived`, gone, archived),
     sample("Why these columns were read", reasons, reasons.length),
   ];
+}
+
+/** @param {SalesOutcome} sales */
+function salesFigures({ from, to, revenue, currency, refunds }) {
+  return figures([
+    { label: "First day", value: day(from) },
+    { label: "Last day", value: day(to) },
+    {
+      label: "Revenue",
+      value: revenue && money(revenue, currency),
+      note: refunds ? "after refunds" : null,
+    },
+    { label: "Refunds", value: refunds },
+  ]);
+}
+
+/**
+ * @param {SalesOutcome} sales
+ * @param {ImportReport} report
+ */
+function effect({ deducted }, { totals }) {
+  if (deducted === 0) return [h("p", {}, "The stock would stay as it is.")];
+  const changes = `The stock of ${plural(deducted, "product")} would change.`;
+  return [
+    h("p", {}, `${changes} The inventory would then hold:`),
+    h("div", "card", summaryFigures(totals)),
+  ];
+}
+
+/** @param {SalesOutcome} sales */
+function unknownProducts({ unknownProducts: all, unknownTotal }) {
+  const lines = all.map(({ line, product, reason }) => `${product}, line ${line}: ${reason}`);
+  return sample(plural(unknownTotal, "unknown product"), lines, unknownTotal);
 }
 
 /** @param {FieldChange} change */
@@ -43,7 +87,11 @@ function drawChange({ field, products, samples }) {
     const place = location ? ` at ${location}` : "";
     return `${product.name}${place}: ${before ?? "none"} to ${after ?? "none"}`;
   });
-  return sample(`${words(field)} changes for ${plural(products, "product")}`, lines, products);
+  return sample(
+    `${fieldLabel(field, "stock")} changes for ${plural(products, "product")}`,
+    lines,
+    products,
+  );
 }
 
 /**

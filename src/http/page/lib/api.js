@@ -12,7 +12,9 @@ export class Problem extends Error {
    * @param {Record<string, any>} body
    */
   constructor(status, body) {
-    super(body.detail ?? `The service answered with status ${status}. Try again.`);
+    const detail = body.detail ?? `The service answered with status ${status}. Try again.`;
+    const lacksRight = status === 403 && detail.startsWith("This key");
+    super(lacksRight ? `${detail} Nothing was changed. "Change key" is at the top.` : detail);
     this.status = status;
     this.body = body;
   }
@@ -50,10 +52,20 @@ export async function json(path, init) {
 
 /**
  * @param {string} path
- * @param {object} body
+ * @param {string} type the media type that is wanted
  */
-export function post(path, body) {
-  return json(path, posting(body, "application/json"));
+export async function text(path, type) {
+  return (await request(path, { headers: { Accept: type } })).text();
+}
+
+/**
+ * @param {string} path
+ * @param {object} body
+ * @param {Record<string, string>} [headers]
+ */
+export function post(path, body, headers) {
+  const init = posting(body, "application/json");
+  return json(path, { ...init, headers: { ...init.headers, ...headers } });
 }
 
 /**

@@ -31,9 +31,17 @@ export function csv(columns, rows) {
  * @param {Row[]} rows
  */
 export function saveCsv(title, columns, rows) {
+  saveCsvText(title, csv(columns, rows));
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+export function saveCsvText(title, text) {
   const name = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["list"];
   // Without the byte order mark, Excel does not read the file as UTF-8.
-  const file = new Blob(["\uFEFF", csv(columns, rows)], { type: "text/csv" });
+  const file = new Blob(["\uFEFF", text], { type: "text/csv" });
   save(`${name.slice(0, 8).join("-")}.csv`, file);
 }
 

@@ -21,6 +21,11 @@ export function quantity(value, unit) {
   return unit && value !== null ? `${number(value)} ${unit}` : number(value);
 }
 
+/** @param {string} change */
+export function signed(change) {
+  return `${Number(change) > 0 ? "+" : ""}${number(change)}`;
+}
+
 /**
  * @param {string} amount
  * @param {string | null} currency as the stock file wrote it, such as "£" or "ARS"

@@ -14,6 +14,7 @@ const ICONS = {
   plus: "M12 5v14M5 12h14",
   download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
   upload: "M12 16V4.5M7 9l5-5 5 5M5 20h14",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   replay: "M4.5 4v5h5M5 9a8 8 0 1 1-.8 4.5",
   back: "M19 12H5M11 6l-6 6 6 6",
 };

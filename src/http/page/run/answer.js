@@ -77,12 +77,14 @@ export function answerParts(text, placements, cards) {
 }
 
 /** @param {Run} run */
-export function groundingMark({ status, grounding, doubt }) {
+export function groundingMark({ status, grounding, doubt, proposals }) {
   if (status !== "completed") return null;
   // True figures may still answer another question, so a doubted answer gets no tick.
   if (doubt) return h("span", "mark warn", icon("alert"), "May not be what you asked");
   switch (grounding.status) {
     case "verified":
+      // Beside a proposal, a tick would read as "done".
+      if (proposals.length > 0) return h("span", "mark", "Its figures were checked when proposed");
       return h("span", "mark good", icon("check"), "Checked against the results");
     case "replaced":
       return h("span", "mark warn", icon("alert"), "Unsupported claims were replaced");

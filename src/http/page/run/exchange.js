@@ -1,6 +1,7 @@
 // One question in the conversation, drawn as its events arrive.
 
 import { drawCard } from "../cards/card.js";
+import { liveProposal } from "../cards/proposal.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { button, disclosure, loading, notice } from "../lib/widgets.js";
@@ -91,7 +92,11 @@ export class Exchange {
   finish(run) {
     for (const decision of run.decisions) {
       this.#show(decision);
-      if (decision.card) this.#addCard(decision.id, decision.card);
+      const proposal = run.proposals.find(({ decisionId }) => decisionId === decision.id);
+      if (proposal) {
+        this.#cards.get(decision.id)?.remove();
+        this.#cards.set(decision.id, liveProposal(proposal));
+      } else if (decision.card) this.#addCard(decision.id, decision.card);
     }
     this.#text = run.response;
     this.#doubt = run.doubt;

@@ -12,10 +12,13 @@ import { drawDecision } from "./decision.js";
  * The model's turns and the calls that they made, in the order in which they happened.
  * @param {Run} run
  */
-export function timeline({ turns, decisions, durationMs }) {
+export function timeline({ turns, decisions, durationMs, proposals }) {
+  // A proposal stands with the answer, where its status is live.
+  const proposing = new Set(proposals.map((proposal) => proposal.decisionId));
+  const calls = decisions.map((call) => (proposing.has(call.id) ? { ...call, card: null } : call));
   const entries = [
     ...turns.map((turn) => ({ span: turn, kind: "model", content: modelTurn(turn) })),
-    ...decisions.map((call) => ({ span: call, kind: call.outcome, content: toolCall(call) })),
+    ...calls.map((call) => ({ span: call, kind: call.outcome, content: toolCall(call) })),
   ].sort((a, b) => a.span.startMs - b.span.startMs);
   const items = entries.map(({ span, kind, content }) => {
     const shares = { from: span.startMs / durationMs, share: span.durationMs / durationMs };

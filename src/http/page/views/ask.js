@@ -1,5 +1,6 @@
 // The conversation. It is made once, so an answer goes on arriving while another view is shown.
 
+import { recheckProposals } from "../cards/proposal.js";
 import { ask, json } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { checkReadiness } from "../lib/readiness.js";
@@ -51,6 +52,7 @@ export function askView() {
   if (!restored) restore();
   restored = true;
   if (!exchanges.firstChild) suggest();
+  recheckProposals(exchanges);
   showState();
   requestAnimationFrame(() => exchanges.lastElementChild?.scrollIntoView());
   return view;
@@ -134,6 +136,7 @@ async function answer(query) {
     if (!signal.aborted) checkReadiness();
   }
   answering = null;
+  recheckProposals(exchanges);
   if (document.activeElement === stop) input.focus();
   showState();
 }

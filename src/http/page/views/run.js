@@ -1,5 +1,6 @@
 // One stored run, at an address that can be shared.
 
+import { liveProposal } from "../cards/proposal.js";
 import { json, post } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { duration, moment, words } from "../lib/format.js";
@@ -92,6 +93,7 @@ function answerPanel(run) {
     "panel stack",
     h("h2", "label", "Answer"),
     run.response && h("p", "prose", run.response),
+    run.proposals.map((proposal) => liveProposal(proposal)),
     shortfall(run),
     run.grounding.status === "replaced" && draft(run.grounding),
     run.status !== "running" && [h("div", "footer", groundingMark(run), buttons), slot],

@@ -1,5 +1,6 @@
 // Stored runs, with filters that live in the address so that a search can be shared.
 
+import { proposalBadge } from "../cards/proposal.js";
 import { json, toolNames } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { duration, moment, percent, plural } from "../lib/format.js";
@@ -118,6 +119,7 @@ function runRow(run) {
       setAside > 0 && badge("Thought again"),
       rejected > 0 && badge(`${rejected} rejected`, "bad"),
       run.grounding.status === "replaced" && badge("Claims replaced", "warn"),
+      ...run.proposals.map(proposalBadge),
       run.replayOf && badge("Replay"),
       feedback && (feedback.correct ? badge("Marked right", "good") : badge("Marked wrong", "bad")),
       weakest && confidences(weakest),

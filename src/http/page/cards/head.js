@@ -1,0 +1,27 @@
+// The title of a list, and its download.
+
+import { text } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { saveCsv, saveCsvText } from "../lib/download.js";
+import { number } from "../lib/format.js";
+import { action } from "../lib/widgets.js";
+/** @import { Column, Row } from "../types.js" */
+
+/**
+ * @param {{ title: string, total?: number, columns: Column[], rows: Row[], csv?: string | null }} list
+ */
+export function listHead({ title, total, columns, rows, csv }) {
+  const partial = total !== undefined && total > rows.length;
+  const extent = partial && `Showing ${number(rows.length)} of ${number(total)}`;
+  // The request carries the key, so it goes to this service only.
+  const whole = csv?.match(/^\/?(api\/.*)/)?.[1];
+  const save = async () =>
+    whole ? saveCsvText(title, await text(whole, "text/csv")) : saveCsv(title, columns, rows);
+  const share = whole ? `all ${number(total)}` : `these ${rows.length}`;
+  const failure = h("div", "card-body");
+  const label = partial ? `CSV of ${share}` : "CSV";
+  const download = action(label, failure, save, { kind: "quiet", icon: "download" });
+  download.ariaLabel = `Download ${label}: ${title}`;
+  const name = h("div", {}, h("h3", {}, title), extent && h("p", "muted", extent));
+  return h("div", {}, h("div", "card-head", name, rows.length > 0 && download), failure);
+}

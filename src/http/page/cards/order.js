@@ -1,0 +1,101 @@
+// What can be done with each supplier's draft order.
+
+import { json, text } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { saveCsvText } from "../lib/download.js";
+import { money, plural } from "../lib/format.js";
+import { action, listing, notice } from "../lib/widgets.js";
+import { liveProposal } from "./proposal.js";
+/** @import { DraftOrder, SupplierOrder } from "../types.js" */
+
+const DRAFT = "api/inventory/orders/draft";
+const NOTHING_DUE = "Nothing on this order is needed any more. It may have been marked as ordered.";
+
+/** @typedef {{ csv: string, message: string, extent: string }} Papers */
+
+/** @param {SupplierOrder[]} orders */
+export function supplierOrders(orders) {
+  return h("div", "orders", orders.map(supplierOrder));
+}
+
+/** @param {SupplierOrder} order */
+function supplierOrder({ supplier, lines, total, query }) {
+  const name = supplier ?? "No supplier";
+  const search = new URLSearchParams({ supplier: query.supplier, q: query.q ?? "" });
+  const [said, proposal] = [h("div", { role: "status" }), h("div")];
+  /** @type {Papers | null} Once it is marked as ordered the draft is gone, but may yet be sent. */
+  let ordered = null;
+
+  const download = async () => {
+    const { csv, extent } = ordered ?? (await papers(search));
+    saveCsvText(`order ${name}`, csv);
+    fill(said, notice("good", `Saved ${extent}.`));
+  };
+  const copy = async () => {
+    const { message, extent } = ordered ?? (await papers(search));
+    try {
+      await navigator.clipboard.writeText(message);
+      fill(said, notice("good", `Copied ${extent}.`));
+    } catch {
+      // As on a page served over plain HTTP from another machine.
+      const shown = listing(message);
+      fill(said, h("p", "label", "This browser will not copy for you. Copy it from here."), shown);
+      getSelection()?.selectAllChildren(shown);
+    }
+  };
+  const propose = async () => {
+    const sent = await papers(search);
+    const made = await json(`${DRAFT}/proposal?${search}`, { method: "POST" });
+    const card = liveProposal(made, ({ status }) => {
+      if (status === "approved") ordered = sent;
+      else mark.hidden = false;
+    });
+    fill(proposal, card);
+    card.focus();
+    mark.hidden = true;
+  };
+
+  const mark = action("Mark as ordered", said, propose, { kind: "quiet", icon: "check" });
+  const buttons = h(
+    "div",
+    "actions",
+    action("Download CSV", said, download, { kind: "quiet", icon: "download" }),
+    action("Copy as text", said, copy, { kind: "quiet", icon: "copy" }),
+    mark,
+  );
+  const size = [plural(lines, "line"), total].filter(Boolean).join(" · ");
+  const head = h(
+    "div",
+    "heading",
+    h("div", {}, h("strong", {}, name), h("p", "label", size)),
+    buttons,
+  );
+  return h("div", { class: "stack", role: "group", "aria-label": name }, head, said, proposal);
+}
+
+/**
+ * The order as the stock now makes it, which may no longer be the card's. So its size is said too.
+ * @param {URLSearchParams} search
+ * @returns {Promise<Papers>}
+ */
+async function papers(search) {
+  const path = `${DRAFT}?${search}`;
+  const [draft, csv, message] = await Promise.all([
+    json(path, { headers: { Accept: "application/json" } }),
+    text(path, "text/csv"),
+    text(path, "text/plain"),
+  ]);
+  /** @type {DraftOrder | undefined} */
+  const order = draft.orders.at(0);
+  if (!order) throw new Error(NOTHING_DUE);
+  const { lines, total, currency, uncosted } = order;
+  const cost = total ? `, ${money(cents(total), currency)} at cost` : "";
+  const rest = total && uncosted > 0 ? ` without the ${uncosted} that have none` : "";
+  return { csv, message, extent: `the order of ${plural(lines.length, "line")}${cost}${rest}` };
+}
+
+/** @param {string} amount given as text, so that it is rounded exactly */
+function cents(amount) {
+  const format = { minimumFractionDigits: 2, maximumFractionDigits: 2, useGrouping: false };
+  return new Intl.NumberFormat("en", format).format(/** @type {`${number}`} */ (amount));
+}

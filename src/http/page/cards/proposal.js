@@ -1,0 +1,141 @@
+// A change to the stock that waits for a person, and what became of it.
+
+import { advice } from "../inventory/advice.js";
+import { Problem, json } from "../lib/api.js";
+import { announce, fill, h } from "../lib/dom.js";
+import { moment, number, quantity, words } from "../lib/format.js";
+import { action, badge, notice } from "../lib/widgets.js";
+/** @import { Tone } from "../lib/widgets.js" */
+/** @import { Proposal, ProposedChange } from "../types.js" */
+
+export const PROPOSALS = "api/proposals";
+
+/** A longer wait overflows `setTimeout`, which then fires at once. */
+const LONGEST_WAIT_MS = 2 ** 31 - 1;
+
+/** @type {Record<Proposal["status"], [string, Tone]>} */
+const STATUSES = {
+  pending: ["Waiting for approval", "warn"],
+  approved: ["Approved", "good"],
+  rejected: ["Rejected", "plain"],
+  expired: ["Expired", "plain"],
+};
+
+/** @param {Proposal} proposal */
+export function proposalBadge({ status }) {
+  return badge(...STATUSES[status]);
+}
+
+/**
+ * What is proposed. It has no status until its run has ended.
+ * @param {Pick<Proposal, "summary" | "changes"> & Partial<Proposal>} proposal
+ */
+export function proposed({ summary, changes, status }) {
+  const title = h("h3", {}, status === "approved" ? "Change made" : "Proposed change");
+  const about = { class: "moves", tabindex: 0, "aria-label": "Before and after" };
+  return [
+    h("div", "card-head", title, status ? badge(...STATUSES[status]) : badge("Nothing changed")),
+    h("p", "card-body muted", summary),
+    h("ul", about, changes.flatMap(bothEnds).map(move)),
+  ];
+}
+
+/**
+ * A transfer changes a figure at two places.
+ * @param {ProposedChange} change
+ */
+function bothEnds(change) {
+  const { toLocation: location, toBefore: before, toAfter: after } = change;
+  return before && after ? [change, { ...change, location, before, after }] : [change];
+}
+
+/** @param {ProposedChange} change */
+function move({ name, sku, location, figure, before, after, unit }) {
+  const where = [sku !== name && sku, location].filter(Boolean).join(" · ");
+  const isShort = Number(after) < 0;
+  const figures = h(
+    "p",
+    "shift",
+    h("span", "muted", number(before)),
+    h("span", { class: "muted", "aria-hidden": "true" }, " → "),
+    h("span", "visually-hidden", " to "),
+    h("strong", { class: isShort && "bad" }, quantity(after, unit)),
+  );
+  return h(
+    "li",
+    {},
+    h("div", {}, h("strong", {}, name), h("p", "label", where)),
+    h("div", "numeric", figures, h("p", "label", words(figure), isShort && ", below zero")),
+  );
+}
+
+/**
+ * A proposal with its buttons, which keeps up with its status.
+ * @param {Proposal} first
+ * @param {(proposal: Proposal) => void} [settled] hears when it stops waiting
+ */
+export function liveProposal(first, settled) {
+  const path = `${PROPOSALS}/${encodeURIComponent(first.id)}`;
+  const element = h("div", { class: "card", "data-card": "proposal", tabindex: -1 });
+  const failure = h("div");
+
+  /** @param {Proposal} proposal */
+  const draw = (proposal) => {
+    element.dataset.status = proposal.status;
+    const ending = proposal.status === "pending" ? [choices, failure] : outcome(proposal);
+    fill(element, proposed(proposal), h("div", "card-foot stack", ending));
+  };
+  /** @param {Proposal} proposal */
+  const update = (proposal) => {
+    // A slow reply must not bring the buttons back.
+    if (proposal.status === "pending" || element.dataset.status !== "pending") return;
+    const hadFocus = element.contains(document.activeElement);
+    draw(proposal);
+    if (hadFocus) element.focus({ preventScroll: true });
+    announce(`${STATUSES[proposal.status][0]}: ${proposal.summary}`);
+    settled?.(proposal);
+  };
+  // Where the service does not answer, the buttons stay, and pressing one says so.
+  const recheck = () => json(path).then(update, () => {});
+  /** @param {string} verb */
+  const decide = (verb) => async () => {
+    try {
+      update(await json(`${path}/${verb}`, { method: "POST" }));
+    } catch (error) {
+      if (error instanceof Problem && error.status === 409) await recheck();
+      throw new Error(advice(/** @type {Error} */ (error).message));
+    }
+  };
+  const choices = h(
+    "div",
+    "actions",
+    action("Approve", failure, decide("approve"), { kind: "primary" }),
+    action("Reject", failure, decide("reject")),
+    h("p", "label", `Nothing changes until you approve. It expires ${moment(first.expiresAt)}.`),
+  );
+
+  draw(first);
+  if (first.status === "pending") {
+    element.addEventListener("recheck", recheck);
+    const wait = Math.min(Date.parse(first.expiresAt) - Date.now() + 1000, LONGEST_WAIT_MS);
+    if (wait > 0) setTimeout(() => element.isConnected && recheck(), wait);
+  }
+  return element;
+}
+
+/** @param {Proposal} proposal */
+function outcome({ status, detail }) {
+  if (status === "approved") return notice("good", "The change is recorded, with these figures.");
+  if (status === "rejected") return notice("plain", "Nothing was changed.");
+  return notice("warn", h("p", {}, "Nothing was changed."), detail && h("p", {}, advice(detail)));
+}
+
+/**
+ * Catches up with what was decided in another view, tab or terminal.
+ * @param {Element} within
+ */
+export function recheckProposals(within) {
+  for (const card of within.querySelectorAll("[data-card=proposal][data-status=pending]")) {
+    card.dispatchEvent(new Event("recheck"));
+  }
+}
