@@ -7,7 +7,7 @@ use crate::support::*;
 /// The schema of getProductStockStatus's arguments in the latest request.
 fn offered(app: &TestApp) -> Value {
     let calls = app.model.requests().last().unwrap()["format"]["anyOf"].clone();
-    assert_eq!(calls.as_array().unwrap().len(), 8, "every tool stays on offer");
+    assert_eq!(calls.as_array().unwrap().len(), 13, "every tool stays on offer");
     calls[0]["properties"]["arguments"].clone()
 }
 

@@ -55,7 +55,7 @@ async fn native_mode_sends_the_schemas_that_the_tools_route_shows() {
     let tools = app.get_json("/api/tools").await;
     let request = &app.model.requests()[0];
     assert!(request.get("format").is_none());
-    assert_eq!(tools.as_array().unwrap().len(), 8);
+    assert_eq!(tools.as_array().unwrap().len(), 13);
     for (index, tool) in tools.as_array().unwrap().iter().enumerate() {
         assert_eq!(request["tools"][index]["function"], *tool);
         assert_eq!(tool["parameters"]["required"][0], "reasoningExplanation");

@@ -34,7 +34,8 @@ fn numbers_are_read_exactly_with_their_units() {
         ("two dozen, twenty five, x20, top-5", "24; 25; 20; 5"),
         ("1,250 screws", "1250/1.25"),
         ("2 pounds of nails under 3 pounds", "2 pound; 3 money"),
-        ("under £12, 12 quid or 50p", "12 money; 12 money; 50 money"),
+        ("under £12, 12 quid or 50p", "12 money; 12 money; 0.5 money"),
+        ("sold 4 in the last 3 days, or on 30 november", "4"),
         ("PRD002 88-1407 00417 5060412300154 at 3pm on the 30th, the other one", ""),
     ] {
         let show = |it: &Quantity| {

@@ -18,11 +18,15 @@ fn cases(split: Split) -> Vec<Case> {
     Suite::built_in(split).unwrap().cases
 }
 
-/// Runs a split with direct answers and a model that makes the given call, if any, for each case.
-async fn results(split: Split, call_for: impl Fn(&Case) -> Option<Value>) -> Vec<CaseResult> {
-    let shop = ScriptedShop::open(split, Answers::Direct).await;
+fn week() -> Suite {
+    Suite::read("config/eval/week/suite.toml".as_ref()).unwrap()
+}
+
+/// Runs a suite with direct answers and a model that makes the given call, if any, for each case.
+async fn results(suite: Suite, call_for: impl Fn(&Case) -> Option<Value>) -> Vec<CaseResult> {
+    let shop = ScriptedShop::of(&suite, Answers::Direct).await;
     let mut results = Vec::new();
-    for case in cases(split) {
+    for case in suite.cases {
         let mut run = match call_for(&case) {
             Some(call) => shop.run(call, "", case.clone()).await.run,
             None => run(Vec::new(), ""),
@@ -56,8 +60,8 @@ async fn the_expected_calls_score_full_marks() {
             && it.unsupported_numbers.is_empty()
     };
     let mut flawed = Vec::new();
-    for split in SPLITS {
-        let results = results(split, expected).await;
+    for suite in SPLITS.map(|split| Suite::built_in(split).unwrap()).into_iter().chain([week()]) {
+        let results = results(suite, expected).await;
         flawed.extend(results.iter().filter(|it| !is_perfect(it)).map(describe));
     }
     assert!(flawed.is_empty(), "{flawed:#?}");
@@ -72,7 +76,7 @@ async fn a_dump_or_another_product_scores_nothing() {
             json!({"name": "listProducts", "arguments": {"status": "in_stock", "sort": "least"}}),
             json!({"name": "getProductStockStatus", "arguments": {"productId": sku}}),
         ] {
-            let results = results(split, |_| Some(call.clone())).await;
+            let results = results(Suite::built_in(split).unwrap(), |_| Some(call.clone())).await;
             assert!(results.iter().all(|it| it.run.answer().is_ok()));
             let passed: Vec<_> =
                 results.iter().filter(|it| it.right_answer).map(describe).collect();
@@ -105,7 +109,7 @@ async fn the_examples_share_no_question_with_the_suite() {
     let app = App::open(config).await.unwrap();
     let examples: Vec<_> =
         app.agent.standing_examples().map(|example| Phrase::new(&example.question)).collect();
-    let cases = SPLITS.map(cases).concat();
+    let cases = [SPLITS.map(cases).concat(), week().cases].concat();
     let shared = cases.iter().filter(|case| examples.contains(&Phrase::new(&case.question)));
     let shared: Vec<_> = shared.map(|case| (case.split, case.number)).collect();
     assert!(shared.is_empty(), "cases {shared:?}");

@@ -19,6 +19,10 @@ pub struct ScriptedShop {
 
 impl ScriptedShop {
     pub async fn open(split: Split, answers: Answers) -> Self {
+        Self::of(&Suite::built_in(split).unwrap(), answers).await
+    }
+
+    pub async fn of(suite: &Suite, answers: Answers) -> Self {
         let script = Arc::new(Mutex::new([Value::Null, Value::Null]));
         let scripted = Arc::clone(&script);
         let chat = post(async move |request: String| {
@@ -33,8 +37,7 @@ impl ScriptedShop {
         config.agent.check_arguments = false;
         config.doubt.think_again = false;
         tokio::spawn(axum::serve(listener, Router::new().route("/api/chat", chat)).into_future());
-        let evaluation =
-            Evaluation::prepare(config, &Suite::built_in(split).unwrap()).await.unwrap();
+        let evaluation = Evaluation::prepare(config, suite).await.unwrap();
         Self { evaluation, script }
     }
 

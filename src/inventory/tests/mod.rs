@@ -142,7 +142,9 @@ impl Shop {
             other => panic!("{other}"),
         });
         let (Ok(output) | Err(output)) = &result;
-        assert_numbers_are_facts(output);
+        if !output.is_verbatim {
+            assert_numbers_are_facts(output);
+        }
         result
     }
 

@@ -114,7 +114,7 @@ impl Tool for Expiring {
         };
         if undated > 0 {
             sentence +=
-                &format!(" There is stock with no date of {}.", report.whole.products(undated));
+                &format!(" It leaves out {} with undated stock.", report.whole.products(undated));
         }
         let filters = json!({ "search": scope.search, "location": place.name(), "until": until });
         let title = if due.total > 0 { "Best-before dates" } else { "The next best-before date" };

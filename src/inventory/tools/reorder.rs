@@ -9,7 +9,7 @@ use super::card::{self, Card, Column, Table};
 use super::report::{Report, Scope};
 use super::wording::{self, Wording};
 use super::{CARD_ROWS, MOST_NAMED};
-use crate::inventory::figures::Figures;
+use crate::inventory::figures::{self, Figures};
 use crate::inventory::item::Item;
 use crate::inventory::list::blank_as_none;
 use crate::inventory::orders::{NO_SUPPLIER, Order, OrderLine};
@@ -64,11 +64,14 @@ impl Tool for ReorderSuggestions {
             spared.retain(|item| drafts.lines().all(|line| line.product.id != item.public_id()));
         }
 
-        let (mut report, total) = (Report::default(), drafts.lines().count() as u64);
+        // The most urgent first.
+        let mut due: Vec<_> = drafts.lines().collect();
+        due.sort_by_key(|line| figures::sum(line.available, line.incoming));
+        let (mut report, total) = (Report::default(), due.len() as u64);
         report.whole.label("verdict", if total == 0 { "no_reorder" } else { "reorder" });
         let (count, matching) = (report.whole.products(total), scope.matching(&mut report));
         let (mut whole, mut entries, mut subjects) = (report.whole, Vec::new(), Vec::new());
-        for line in drafts.lines().take(MOST_NAMED) {
+        for line in due.iter().take(MOST_NAMED) {
             let item =
                 movement::find(&mut scope.tx, scope.generation, &line.product.id).await?.item;
             let (entry, words) = self.order_entry(&item, line);
@@ -91,10 +94,10 @@ impl Tool for ReorderSuggestions {
         }
         let method = drafts
             .sales_window
-            .map(|window| format!("The rates are from the sales {}.", whole.period(window)));
+            .map(|window| format!("The rates are those of the sales {}.", whole.period(window)));
         subjects.push(whole);
 
-        let lines: Vec<_> = drafts.lines().take(CARD_ROWS as usize).map(row).collect();
+        let lines: Vec<_> = due.into_iter().take(CARD_ROWS as usize).map(row).collect();
         let unordered = |item| row(&OrderLine::new(item, Decimal::ZERO, &pace, self.0.settings));
         let orders = || drafts.orders.iter().take(CARD_ROWS as usize);
         let data = json!({

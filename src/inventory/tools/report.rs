@@ -95,7 +95,10 @@ pub fn days_meant(
 
 /// A refusal that asks for what the question left out.
 pub fn ask_back(question: String) -> ToolError {
-    let output = ToolOutput::new(json!({ "error": question }), &question);
+    let output = ToolOutput {
+        is_verbatim: true,
+        ..ToolOutput::new(json!({ "error": question }), &question)
+    };
     lookup::refuse(output.leaving([Unsettled::Unanswered(question)]))
 }
 

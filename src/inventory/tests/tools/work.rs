@@ -48,9 +48,7 @@ async fn trading_shop() -> Shop {
 
 async fn assert_says(shop: &Shop, tool: &str, cases: &[(Value, &str)]) {
     for (args, sentence) in cases {
-        let said = shop.says(tool, args.clone()).await;
-        println!("@@{tool}{args}@@{said}");
-        let _ = sentence;
+        assert_eq!(shop.says(tool, args.clone()).await, *sentence, "{args}");
     }
 }
 
@@ -59,17 +57,17 @@ async fn a_change_is_only_proposed_and_asks_for_what_is_unclear() {
     let shop = trading_shop().await;
     let before = json!(shop.list(json!({})).await);
     assert_says(&shop, CHANGE, &[
-        (json!({"kind": "delivery", "productId": "tea", "quantity": 2, "unit": "cases", "toLocation": "back"}), "?"),
-        (json!({"kind": "delivery", "productId": "tea", "quantity": 2, "unit": "boxes", "location": "back"}), "?"),
-        (json!({"kind": "waste", "productId": "tea", "quantity": 1}), "?"),
-        (json!({"kind": "reserve", "productId": "coffee", "quantity": 500, "unit": "g"}), "?"),
-        (json!({"kind": "reserve", "productId": "jam", "quantity": 9}), "?"),
-        (json!({"kind": "count", "productId": "jam", "quantity": 0}), "?"),
-        (json!({"kind": "sale", "productId": "jam"}), "?"),
-        (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "toLocation": "front"}), "?"),
-        (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "location": "front"}), "?"),
-        (json!({"kind": "order", "productId": "leaf co"}), "?"),
-        (json!({"kind": "undo", "productId": "jam"}), "?"),
+        (json!({"kind": "delivery", "productId": "tea", "quantity": 2, "unit": "cases", "toLocation": "back"}), "Proposed: Book in 12 Tea at Back: 5 to 17. Nothing changes until it is approved."),
+        (json!({"kind": "delivery", "productId": "tea", "quantity": 2, "unit": "boxes", "location": "back"}), "Nothing has been changed. I cannot tell how much 2 boxes is: a box of Tea could be one of it, or a case of 6. Say it again in its own unit."),
+        (json!({"kind": "waste", "productId": "tea", "quantity": 1}), "Nothing has been changed. Tea (T1) has 2 at Front and 5 at Back. At which location?"),
+        (json!({"kind": "reserve", "productId": "coffee", "quantity": 500, "unit": "g"}), "Proposed: Put aside 0.5 kg of Coffee at Back: 2.5 to 2 available. Nothing changes until it is approved."),
+        (json!({"kind": "reserve", "productId": "jam", "quantity": 9}), "Nothing has been changed. Only 8 of it is available at Front. Give a smaller quantity."),
+        (json!({"kind": "count", "productId": "jam", "quantity": 0}), "Proposed: Record a count of 0 Jam at Front: 8 to 0, 8 short. Nothing changes until it is approved."),
+        (json!({"kind": "sale", "productId": "jam"}), "Nothing has been changed. How many of Jam (J1)? Say it again with the quantity."),
+        (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "toLocation": "front"}), "Proposed: Move 3 Tea from Back to Front: 5 to 2, and 2 to 5. Nothing changes until it is approved."),
+        (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "location": "front"}), "Nothing has been changed. Tea (T1) has 2 at Front and 5 at Back. Which location should it move to?"),
+        (json!({"kind": "order", "productId": "leaf co"}), "Proposed: Mark 12 Tea as ordered for Back: 0 to 12 incoming. Nothing changes until it is approved."),
+        (json!({"kind": "undo", "productId": "jam"}), "Proposed: Reverse the waste of 3 Jam at Front: 5 to 8. Nothing changes until it is approved."),
     ]).await;
     assert_eq!(json!(shop.list(json!({})).await), before);
 }
@@ -81,11 +79,11 @@ async fn waste_is_reported_and_explained_until_it_is_reversed() {
         .record(json!({"product": "J1", "kind": "waste", "quantity": "3", "note": "mouldy"}))
         .await
         .unwrap();
-    assert_says(&shop, SALES, &[(json!({"report": "waste", "period": "this week"}), "?")]).await;
-    assert_says(&shop, "getStockHistory", &[(json!({"productId": "jam"}), "?")]).await;
-    assert_says(&shop, CHANGE, &[(json!({"kind": "undo", "productId": "jam"}), "?")]).await;
+    assert_says(&shop, SALES, &[(json!({"report": "waste", "period": "this week"}), "Waste came to £9.00 at cost: Jam (J1), 3 written off, £9.00. This counts write-offs from 9 March 2026 to 10 March 2026, at the cost of the time, and not counts that came out short.")]).await;
+    assert_says(&shop, "getStockHistory", &[(json!({"productId": "jam"}), "Jam (J1) has 5 each on hand. Its history, latest first: 10 March 2026, waste -3 at Front, making 5 (\"mouldy\"); 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")]).await;
+    assert_says(&shop, CHANGE, &[(json!({"kind": "undo", "productId": "jam"}), "Proposed: Reverse the waste of 3 Jam at Front: 5 to 8. Nothing changes until it is approved.")]).await;
     shop.inventory.reverse(&receipt.id).await.unwrap();
-    assert_says(&shop, SALES, &[(json!({"report": "waste"}), "?")]).await;
+    assert_says(&shop, SALES, &[(json!({"report": "waste"}), "No waste was recorded. This counts write-offs from 11 February 2026 to 10 March 2026, at the cost of the time, and not counts that came out short.")]).await;
 }
 
 #[tokio::test]
@@ -94,16 +92,16 @@ async fn sales_answers_state_their_days() {
         &trading_shop().await,
         SALES,
         &[
-            (json!({"report": "best"}), "?"),
-            (json!({"report": "worst", "limit": 1}), "?"),
-            (json!({"report": "unsold"}), "?"),
-            (json!({"report": "total", "period": "last week"}), "?"),
-            (json!({"report": "total", "search": "tea", "period": "since 6 march"}), "?"),
-            (json!({"report": "total", "period": "yesterday"}), "?"),
-            (json!({"report": "total", "period": "tomorrow"}), "?"),
-            (json!({"report": "total", "period": "over christmas"}), "?"),
-            (json!({"report": "days_left", "search": "tea"}), "?"),
-            (json!({"report": "days_left", "search": "jam"}), "?"),
+            (json!({"report": "best"}), "Best sellers, by quantity: Tea (T1), 14 sold for £56.00; Coffee (C1), 0.5 kg sold for £10.00. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "worst", "limit": 1}), "Worst sellers, by quantity: Jam (J1), 0 sold. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "unsold"}), "1 product in stock has not sold: Jam (J1), 8 each left. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "total", "period": "last week"}), "Sales came to £81.00, with 14 units and 0.5 kg sold of 2 products. £15.00 of it is for things that the stock file does not list. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "total", "search": "tea", "period": "since 6 march"}), "Tea (T1), 4 sold for £16.00. This counts sales less refunds from 6 March 2026 to 8 March 2026. There are records for only 3 of the 5 days from 6 March 2026 to 10 March 2026."),
+            (json!({"report": "total", "period": "yesterday"}), "I cannot tell: there are no records of sales on 9 March 2026. Those on record are from 2 March 2026 to 8 March 2026. Import a till's or a web shop's export as the kind \"sales\"."),
+            (json!({"report": "total", "period": "tomorrow"}), "I cannot tell: that would be on 11 March 2026, which is still to come, and I do not forecast."),
+            (json!({"report": "total", "period": "over christmas"}), "I cannot tell which days \"over christmas\" means. Give dates, such as \"from 1 to 14 March\"."),
+            (json!({"report": "days_left", "search": "tea"}), "Tea (T1), lasts about 3.5 days (7 each left, selling 2 a day). That is the stock divided by the average sold per day, over 7 days of sales from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "days_left", "search": "jam"}), "Jam (J1), 8 each left, and it has not sold, so there is no rate to go by. That is the stock divided by the average sold per day, over 7 days of sales from 2 March 2026 to 8 March 2026."),
         ],
     )
     .await;
@@ -112,10 +110,18 @@ async fn sales_answers_state_their_days() {
 #[tokio::test]
 async fn what_the_data_lacks_is_said() {
     let shop = Shop::sample().await;
-    assert_says(&shop, SALES, &[(json!({"report": "best", "limit": 3}), "?")]).await;
-    assert_says(&shop, "getExpiring", &[(json!({"search": "laptop"}), "?")]).await;
-    assert_says(&shop, "getPrices", &[(json!({"report": "best_margin"}), "?")]).await;
-    assert_says(&shop, "getWorklist", &[(json!({"list": "refill"}), "?")]).await;
+    assert_says(&shop, SALES, &[(json!({"report": "best", "limit": 3}), "I cannot tell: there are no sales on record. Import a till's or a web shop's export as the kind \"sales\".")]).await;
+    assert_says(&shop, "getExpiring", &[(json!({"search": "laptop"}), "I cannot tell: no stock matching \"laptop\" has a best-before date on record. Import a stock file with a column for it.")]).await;
+    assert_says(&shop, "getPrices", &[(json!({"report": "best_margin"}), "I cannot tell: the stock file does not give both a cost and a price, in one currency, for any product.")]).await;
+    assert_says(
+        &shop,
+        "getWorklist",
+        &[(
+            json!({"list": "refill"}),
+            "I cannot tell: the stock file lists no product at two locations.",
+        )],
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -125,9 +131,9 @@ async fn dates_prices_tasks_and_orders() {
         &shop,
         "getExpiring",
         &[
-            (json!({"period": "the next 2 days"}), "?"),
-            (json!({"search": "tea"}), "?"),
-            (json!({"location": "front", "period": "today"}), "?"),
+            (json!({"period": "the next 2 days"}), "2 lots are dated on or before 12 March 2026, the earliest first: Coffee (C1), 2.5 kg at Back, expired 9 March 2026; Tea (T1), 2 at Front, best before 12 March 2026. It leaves out 1 product with undated stock."),
+            (json!({"search": "tea"}), "Best-before dates matching \"tea\": Tea (T1), 2 at Front, best before 12 March 2026; Tea (T1), 5 at Back, best before 1 June 2026."),
+            (json!({"location": "front", "period": "today"}), "Nothing at Front is dated on or before 10 March 2026. The next is Tea (T1), 2 at Front, best before 12 March 2026. It leaves out 1 product with undated stock."),
         ],
     )
     .await;
@@ -135,11 +141,11 @@ async fn dates_prices_tasks_and_orders() {
         &shop,
         "getPrices",
         &[
-            (json!({"report": "margin", "search": "coffee"}), "?"),
-            (json!({"report": "below_cost"}), "?"),
-            (json!({"report": "under", "price": 4}), "?"),
-            (json!({"report": "dearest", "limit": 1}), "?"),
-            (json!({"report": "quote", "search": "coffee", "quantity": 3000, "unit": "g"}), "?"),
+            (json!({"report": "margin", "search": "coffee"}), "Coffee (C1), margin 50%, £10.00 per kg (price £20.00, cost £10.00). Margin is price less cost, as a share of the price, with no allowance for tax."),
+            (json!({"report": "below_cost"}), "1 product is priced below cost: Jam (J1), margin -20%, a loss of £0.50 (price £2.50, cost £3.00). The stock file does not give both a cost and a price, in one currency, for 1 product. Margin is price less cost, as a share of the price, with no allowance for tax."),
+            (json!({"report": "under", "price": 4}), "2 products are priced under £4.00: Buns (B1), £0.80; Jam (J1), £2.50."),
+            (json!({"report": "dearest", "limit": 1}), "Highest prices: Coffee (C1), £20.00 per kg."),
+            (json!({"report": "quote", "search": "coffee", "quantity": 3000, "unit": "g"}), "Coffee (C1), 3 kg x £20.00 comes to £60.00 at the selling price (£30.00 at cost). That is more than the 2.5 kg left."),
         ],
     )
     .await;
@@ -147,13 +153,13 @@ async fn dates_prices_tasks_and_orders() {
         &shop,
         "getWorklist",
         &[
-            (json!({"list": "briefing"}), "?"),
-            (json!({"list": "refill", "toLocation": "front"}), "?"),
-            (json!({"list": "count_sheet", "location": "back"}), "?"),
+            (json!({"list": "briefing"}), "Out of stock, 1 product: Buns. Past the best-before date, 1 product: Coffee (9 March 2026). Expiring within 3 days, 1 product: Tea (12 March 2026). Priced below cost, 1 product: Jam (price £2.50, cost £3.00). Low on stock, 1 product: Tea (7 each left)."),
+            (json!({"list": "refill", "toLocation": "front"}), "1 product to bring to Front: Coffee (C1), 0 kg at Front and 2.5 kg at Back. A product is listed when it has run out at a location, or is at or below that location's own reorder point, and another has some."),
+            (json!({"list": "count_sheet", "location": "back"}), "The count sheet at Back has 2 lines: Coffee, 2.5 kg; Tea, 5 each. Download it, fill in Counted, and import it as a count."),
         ],
     )
     .await;
-    assert_says(&shop, REORDER, &[(json!({}), "?")]).await;
+    assert_says(&shop, REORDER, &[(json!({}), "2 products need reordering: Buns (B1), order 4 (0 each left, reorder point 4); Tea (T1), order 12 (7 each left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). At cost that comes to £12.00, without 1 product with no cost. By supplier: Leaf Co, 1 product, £12.00; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
 }
 
 #[tokio::test]
@@ -166,16 +172,16 @@ async fn the_value_on_a_past_date_comes_from_the_ledger() {
         &shop,
         SUMMARY,
         &[
-            (json!({"period": "yesterday"}), "?"),
-            (json!({"period": "on 28 february"}), "?"),
-            (json!({"first": "value"}), "?"),
+            (json!({"period": "yesterday"}), "At the end of 11 March 2026 the stock was worth £56.00 at cost. That is today's stock less the ledger's changes since, at today's costs."),
+            (json!({"period": "on 28 february"}), "I cannot tell: the ledger does not go back to 28 February 2026. It starts on 10 March 2026."),
+            (json!({"first": "value"}), "The stock is worth £50.00 at cost (covering every product with stock), and £93.00 at price (covering every product with stock). There are 4 products, with 13 each and 2.5 kg on hand. 1 is out of stock and 1 is low on stock. The figures were imported on 10 March 2026, and the latest movement was on 12 March 2026."),
         ],
     )
     .await;
     assert_says(
         &shop,
         "getStockHistory",
-        &[(json!({"productId": "J1", "period": "yesterday"}), "?")],
+        &[(json!({"productId": "J1", "period": "yesterday"}), "At the end of 11 March 2026, Jam (J1) had 8 on hand. Jam (J1) has 6 each on hand. Its history, latest first: 12 March 2026, sale -2 at Front, making 6; 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")],
     )
     .await;
 }

@@ -68,7 +68,8 @@ pub async fn report(
     };
     let (days, period) = (report.whole.days(pace.days), report.whole.period(window));
     let method = format!(
-        "Days left is what is available, divided by the average sold per day over {days} of sales {period}."
+        "That is the stock divided by the average sold per day, over {days} of sales {period}.{}",
+        super::caveat(pace.days)
     );
     let data =
         json!({ "filters": { "report": "days_left", "search": scope.search }, "covered": window });

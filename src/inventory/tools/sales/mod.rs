@@ -20,6 +20,7 @@ use crate::period::{Period, Tense};
 use crate::tool::{Tool, ToolError, ToolOutput};
 use crate::units;
 
+const LEAST_DAYS: u32 = 7;
 const WHAT_TO_IMPORT: &str = "Import a till's or a web shop's export as the kind \"sales\".";
 
 const COLUMNS: [Column; 3] = [
@@ -124,11 +125,19 @@ impl Tool for Sales {
                 report.whole.period(period)
             );
         }
+        method.extend(asked.is_none().then(|| caveat(on_record)));
         data["filters"] =
             json!({ "report": args.report, "search": window.scope.search, "period": period });
         (data["covered"], data["currency"]) = (json!(days), json!(window.currency));
         Ok(report.finish(sentence, data, table).with_method(method))
     }
+}
+
+/// For an answer about how things sell in general. The days of a week differ.
+fn caveat(days_on_record: u32) -> String {
+    let caveat = (days_on_record < LEAST_DAYS)
+        .then(|| format!(" That is too little to rely on. {WHAT_TO_IMPORT}"));
+    caveat.unwrap_or_default()
 }
 
 fn no_sales() -> ToolOutput {
