@@ -17,7 +17,7 @@ const SYLLABLES: [&str; 16] = [
 const LOCATIONS: [&str; 3] = ["Shop", "Warehouse", "Van"];
 
 /// A number that looks unrelated to the product's, and differs for each `salt`.
-fn scatter(product: u64, salt: u64) -> u64 {
+pub fn scatter(product: u64, salt: u64) -> u64 {
     let mixed = (product + (salt << 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32
 }

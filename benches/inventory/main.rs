@@ -1,6 +1,8 @@
 //! Times imports and look-ups on generated catalogues: `cargo bench --bench inventory [ROWS…]`.
+//! With the argument `sales`, it times imports of sales and questions about them instead.
 
 mod catalogue;
+mod sales;
 mod service;
 
 use std::cell::Cell;
@@ -36,6 +38,9 @@ async fn main() -> Result<()> {
     #[expect(deprecated, reason = "reqwest needs a TLS provider even for plain HTTP")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let asked: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    if std::env::args().any(|argument| argument == "sales") {
+        return sales::run(if asked.is_empty() { vec![250_000, 1_000_000] } else { asked }).await;
+    }
     let mut first_rate = None;
     for rows in if asked.is_empty() { vec![100_000, 1_000_000] } else { asked } {
         println!("\n{rows} rows");
@@ -54,7 +59,7 @@ async fn main() -> Result<()> {
 async fn import(label: &str, folder: &Path, rows: u64, day: u64) -> Result<f64> {
     let file = folder.join("stock.csv");
     catalogue::write(&file, rows, day)?;
-    let (took, peak) = service::import(folder, &file).await?;
+    let (took, peak) = service::import(folder, &file, "stock").await?;
     let rate = rows as f64 / took.as_secs_f64();
     let peak = peak.map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
     println!("{label:32}{took:.1?}, {rate:.0} rows/s, peak memory {peak}");

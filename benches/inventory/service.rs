@@ -25,9 +25,10 @@ fn peak_megabytes(process: &Child) -> Option<u64> {
 }
 
 /// How long `import` took, and its peak resident memory.
-pub async fn import(folder: &Path, file: &Path) -> Result<(Duration, Option<u64>)> {
+pub async fn import(folder: &Path, file: &Path, kind: &str) -> Result<(Duration, Option<u64>)> {
     let started = Instant::now();
-    let mut process = command(folder).arg("import").arg(file).stdout(Stdio::null()).spawn()?;
+    let mut process =
+        command(folder).args(["import", "--kind", kind]).arg(file).stdout(Stdio::null()).spawn()?;
     let mut peak = None;
     loop {
         peak = peak.max(peak_megabytes(&process));

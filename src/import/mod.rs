@@ -171,8 +171,8 @@ impl Importer {
             progress(read, rows);
         }
         let (file, read) = reading.await.map_err(crashed)??;
-        let ImportOptions { consent, dry_run, deduct, .. } = options.clone();
-        let request = SalesRequest { source: name.to_owned(), consent, dry_run, deduct };
+        let ImportOptions { consent, dry_run, deduct, again, .. } = options.clone();
+        let request = SalesRequest { source: name.to_owned(), consent, dry_run, deduct, again };
         let (outcome, sales) = self.inventory.import_sales(file, request).await?;
         Ok((read, outcome, Some(sales)))
     }

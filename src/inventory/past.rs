@@ -83,7 +83,9 @@ impl PastValue {
         };
         let held = now.unwrap_or_default().saturating_sub(since);
         let each = match basis {
-            "cost" => level.and_then(|level| level.cost).or(item.known_cost()),
+            "cost" => {
+                level.and_then(|it| it.cost).or(item.cost).filter(|cost| *cost > Decimal::ZERO)
+            }
             _ => item.known_price(),
         };
         match each.filter(|_| had_its_unit(item, day)) {

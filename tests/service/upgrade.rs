@@ -84,6 +84,25 @@ async fn assert_stock_is_rekeyed(url: &str, name: &str) {
     assert_eq!(app.get_json("/api/inventory/imports").await["items"][2]["added"], Value::Null);
 }
 
+/// The sale was recorded before movements kept their price or could be reversed.
+async fn assert_old_movements_work(url: &str, name: &str) {
+    restore(url, &[&format!("{name}.sql"), "stock-rows.sql"]).await;
+    let app = TestApp::start_with(Launch::args(&["--database", url]), []).await;
+    let listed = app.get_json("/api/inventory/movements?product=B").await;
+    let entries =
+        json!([{"id": "mov_7", "kind": "sale", "change": "-2"}, {"id": null, "change": "9"}]);
+    assert_holds(&listed["items"], &entries, "movements");
+    let sold = json!([{"sku": "B", "quantity": "2", "revenue": null}]);
+    assert_holds(&app.get_json("/api/inventory/sales").await["items"], &sold, "sales");
+
+    let reversal = app.post("/api/inventory/movements/mov_7/reverse").send().await.unwrap();
+    assert_eq!(reversal.json::<Value>().await.unwrap()["products"][0]["onHand"], "9");
+    assert_eq!(app.get_json("/api/inventory/sales").await["items"], json!([]));
+    let till = "Date,SKU,Qty,Net Sales\n2025-03-01,M,3,12\n";
+    app.post("/api/inventory/imports?kind=sales").body(till).send().await.unwrap();
+    assert_eq!(app.get_json("/api/inventory/sales").await["revenue"], "12");
+}
+
 #[tokio::test]
 async fn format_3_on_sqlite() {
     sqlx::any::install_default_drivers();
@@ -91,6 +110,7 @@ async fn format_3_on_sqlite() {
     let url = |name: &str| format!("sqlite://{}?mode=rwc", folder.path().join(name).display());
     assert_opens_whole(&url("old.db"), "sqlite").await;
     assert_stock_is_rekeyed(&url("accents.db"), "sqlite").await;
+    assert_old_movements_work(&url("sale.db"), "sqlite").await;
 }
 
 #[tokio::test]
@@ -99,4 +119,5 @@ async fn format_3_on_postgres() {
     let _shared = crate::replicas::SERVER.read().await;
     assert_opens_whole(&new_postgres_database().await, "postgres").await;
     assert_stock_is_rekeyed(&new_postgres_database().await, "postgres").await;
+    assert_old_movements_work(&new_postgres_database().await, "postgres").await;
 }

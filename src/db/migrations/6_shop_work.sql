@@ -33,7 +33,7 @@ CREATE TABLE sales_days (
     channel INTEGER NOT NULL,
     -- Four whole numbers for each product: see sales/packed.rs.
     totals TEXT NOT NULL,
-    -- A hash of each line that has a time or a receipt, by which it is counted once.
+    -- What the lines are known again by, so that they count once: see sales/counting.
     marks TEXT NOT NULL,
     PRIMARY KEY (day, revision, channel)
 );

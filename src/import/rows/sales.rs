@@ -72,7 +72,9 @@ pub fn read(
         let problem = format!("No row gives a sale. Line {}: {}.", first.line, first.reason);
         return Err(ImportError::columns(problem, &table.header));
     }
-    file.headers = table.header.fingerprint(ImportKind::Sales).unwrap_or_default();
+    let headers = table.header.fingerprint(ImportKind::Sales).unwrap_or_default();
+    let marks = [Field::Receipt, Field::Time].map(|field| table.mapping.columns.get(field));
+    file.headers = format!("{headers} {}", marks.map(crate::spreadsheet::cell).join(" "));
     file.currency = reader.currency;
     let warnings = [
         table.mapping.warnings.clone(),
@@ -212,10 +214,16 @@ impl Reader<'_> {
     }
 }
 
-/// The hour on a clock's face, and the minute. Midnight is how a workbook writes no time at all.
+/// To the minute, since a spreadsheet drops seconds. Midnight is how a workbook writes no time at all.
 fn time_of_day(text: &str) -> Option<String> {
     let (before, after) = text.split_once(':')?;
     let hour: u8 = before.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
     let minute: u8 = after.get(..2)?.parse().ok()?;
-    ((hour, minute) != (0, 0)).then(|| format!("{}:{minute}", hour % 12))
+    let half = after.trim_start_matches(|c: char| !c.is_alphabetic()).replace('.', "");
+    let hour = match half.get(..2).map(str::to_ascii_lowercase).as_deref() {
+        Some("am") => hour % 12,
+        Some("pm") => hour % 12 + 12,
+        _ => hour,
+    };
+    ((hour, minute) != (0, 0)).then(|| format!("{hour}:{minute}"))
 }

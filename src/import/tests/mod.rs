@@ -4,6 +4,8 @@ mod damage;
 mod groups;
 mod reference;
 mod repeats;
+mod sales;
+mod sales_overlap;
 mod saving;
 mod vendors;
 mod workbooks;
@@ -32,8 +34,12 @@ struct Shop {
 
 impl Shop {
     async fn new() -> Self {
+        Self::set_up(StockSettings::default()).await
+    }
+
+    async fn set_up(settings: StockSettings) -> Self {
         let database = ScratchDatabase::new().await;
-        let inventory = Inventory::open(database.database.clone(), StockSettings::default());
+        let inventory = Inventory::open(database.database.clone(), settings);
         let importer = Importer::new(inventory.await.unwrap(), &ColumnSettings::default());
         Self { importer: importer.unwrap(), _database: database }
     }

@@ -84,7 +84,7 @@ impl<'a> Booking<'a> {
         let new = Level::default();
         // A movement adds locations at the end, and removes none.
         let pairs = after.levels.iter().zip(before.levels.iter().chain(std::iter::repeat(&new)));
-        for (is, was) in pairs.filter(|(is, was)| is != was) {
+        for (index, (is, was)) in pairs.enumerate().filter(|(_, (is, was))| is != was) {
             let rise = |of: fn(&Level) -> Option<Decimal>| {
                 of(is).unwrap_or_default().saturating_sub(of(was).unwrap_or_default())
             };
@@ -92,6 +92,7 @@ impl<'a> Booking<'a> {
                 committed: rise(|level| level.committed),
                 incoming: rise(|level| level.incoming),
                 lots: was.lots.changes_to(&is.lots),
+                was_untracked: index < before.levels.len() && was.on_hand.is_none(),
                 ..shared.clone()
             };
             match entries.iter_mut().find(|(change, _)| change.location == is.location) {

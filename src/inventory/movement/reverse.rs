@@ -111,6 +111,9 @@ fn take_back(item: &mut Item, entry: &Moved, at_ms: i64) -> Result<Change> {
     if detail.committed > level.committed.unwrap_or_default().max(Decimal::ZERO) {
         return Err(refusal("what it put aside has been released since"));
     }
+    if detail.incoming > level.incoming.unwrap_or_default().max(Decimal::ZERO) {
+        return Err(refusal("what it ordered is no longer incoming"));
+    }
     if !detail.committed.is_zero() {
         commit(level, -detail.committed);
     }
@@ -118,10 +121,16 @@ fn take_back(item: &mut Item, entry: &Moved, at_ms: i64) -> Result<Change> {
         expect(level, -detail.incoming);
     }
     detail.lots.iter().for_each(|lot| level.lots.add(Lot { quantity: -lot.quantity, ..*lot }));
-    Ok(match entry.change.is_zero() {
+    let change = match entry.change.is_zero() {
         true => Change { location: level.location.clone(), by: Decimal::ZERO },
         false => shift(item, index, -entry.change, at_ms),
-    })
+    };
+    let level = &mut item.levels[index];
+    // A blank is never zero.
+    if detail.was_untracked && [level.on_hand, level.available] == [Some(Decimal::ZERO); 2] {
+        (level.on_hand, level.available) = (None, None);
+    }
+    Ok(change)
 }
 
 fn refusal(cause: &str) -> InventoryError {

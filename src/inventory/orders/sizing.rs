@@ -66,7 +66,9 @@ pub fn due(item: &Item, pace: &Pace, settings: StockSettings) -> Option<Decimal>
     let projected = figures.projected().filter(|_| !item.discontinued)?;
     let gap = figures.point(settings).saturating_sub(projected);
     let mut quantity = gap.max(item.reorder_quantity.unwrap_or_default()).max(Decimal::ONE);
-    let mut is_due = gap >= Decimal::ZERO;
+    // An order of just the gap, once marked as ordered, must not call for another.
+    let is_ordered = item.levels.iter().any(|level| level.ordered > Decimal::ZERO);
+    let mut is_due = gap > Decimal::ZERO || gap.is_zero() && !is_ordered;
     if let Some((rate, lead)) = rate_and_lead(item, pace) {
         // A rate has endless decimals, which must not tip a whole number over into the next.
         let sold_in = |days: Decimal| rate.saturating_mul(days).round_dp(6);

@@ -63,9 +63,12 @@ fn message(order: &Order) -> String {
     }
     if let Some(total) = order.total {
         let (_, total) = units::money(total, 2, order.currency.as_deref());
-        let rest =
-            (order.uncosted > 0).then(|| format!(", without {} that have no cost", order.uncosted));
-        text += &format!("Total at cost: {total}{}\n", cell(rest));
+        let rest = match order.uncosted {
+            0 => String::new(),
+            1 => ", without 1 that has no cost".to_owned(),
+            count => format!(", without {count} that have no cost"),
+        };
+        text += &format!("Total at cost: {total}{rest}\n");
     }
     text
 }

@@ -30,6 +30,11 @@ impl SoldProduct {
         -1 - (keys::digest(&key.unwrap_or_default()) >> 24) as i64
     }
 
+    pub(super) fn alias(&self) -> u64 {
+        let texts = [&self.sku, &self.barcode, &self.name, &self.unit];
+        keys::digest(&texts.map(|text| keys::label(text.as_deref())).join("\n"))
+    }
+
     pub(super) fn title(&self) -> String {
         match (&self.name, self.sku.as_ref().or(self.barcode.as_ref())) {
             (Some(name), Some(code)) => format!("{name} ({code})"),
@@ -73,7 +78,7 @@ impl Line {
 
 #[derive(Default)]
 pub struct SalesFile {
-    /// Files with the same headers are taken to come from the same till.
+    /// Files with the same headers, read the same way, are taken to come from the same till.
     pub headers: String,
     pub currency: Option<String>,
     /// Each one's number, and its first line.
@@ -133,7 +138,8 @@ impl SalesFile {
     pub(super) fn channels(&self) -> Vec<(u64, i64)> {
         let hashes = |place: &Option<String>| {
             let place = keys::label(place.as_deref());
-            (keys::digest(&place), (keys::digest(&format!("{} {place}", self.headers)) >> 1) as i64)
+            let channel = format!("{} {} {place}", self.headers, self.has_occasions);
+            (keys::digest(&place), (keys::digest(&channel) >> 1) as i64)
         };
         self.places.iter().map(hashes).collect()
     }

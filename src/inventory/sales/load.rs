@@ -24,6 +24,8 @@ pub struct SalesRequest {
     pub dry_run: bool,
     /// Also takes the newly counted sales off the stock.
     pub deduct: bool,
+    /// Counts a day although another till has just the same totals for it.
+    pub again: bool,
 }
 
 impl Inventory {
@@ -33,14 +35,14 @@ impl Inventory {
         request: SalesRequest,
     ) -> Result<(LoadOutcome, SalesOutcome)> {
         let (matches, mut sales) = self.match_products(&mut file).await?;
-        let source = keys::tidy(request.source, LONGEST_LABEL).unwrap_or_else(|| "a file".into());
+        let source =
+            keys::tidy(request.source.clone(), LONGEST_LABEL).unwrap_or_else(|| "a file".into());
         // A dry run does the same, and is then rolled back.
         let mut lock = WriteLock::take(&self.database).await?;
         let latest = sales::imports(&mut lock.tx).await?.into_iter().find(|it| !it.is_undone);
         sales.currency =
             self.settle_currency(&mut lock.tx, sales.currency, latest.as_ref()).await?;
-        let (overlap, deductions) =
-            self.count_days(&mut lock, &file, &matches, request.deduct).await?;
+        let (overlap, deductions) = self.count_days(&mut lock, &file, &matches, &request).await?;
         let mut warnings =
             Vec::from_iter(sales.warnings(self.today()).into_iter().chain(overlap.warning()));
         if overlap.new_lines > 0
@@ -151,19 +153,20 @@ impl Inventory {
         lock: &mut WriteLock,
         file: &SalesFile,
         matches: &[Matched],
-        deduct: bool,
+        request: &SalesRequest,
     ) -> Result<(Overlap, Deductions)> {
         let (mut overlap, mut deductions, channels) =
             (Overlap::default(), Deductions::default(), file.channels());
         for lines in file.lines.chunk_by(|left, right| left.day == right.day) {
             let (date, mut rows) = (lines[0].day, Vec::new());
-            let mut day = Day::of(sales::of_day(&mut lock.tx, date).await?);
+            let mut day = Day::of(sales::of_day(&mut lock.tx, date).await?, matches);
             for lines in lines.chunk_by(|left, right| left.place == right.place) {
                 let hashes = channels[usize::from(lines[0].place)];
-                let addition = day.add(lines, matches, hashes, file.has_occasions);
+                let addition =
+                    day.add(lines, hashes, file.has_occasions).unless_copy(request.again);
                 overlap.note(date, &addition);
                 rows.extend(addition.row(hashes.1));
-                if deduct {
+                if request.deduct {
                     deductions.add(date, lines[0].place, &addition.totals)?;
                 }
             }

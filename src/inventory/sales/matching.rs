@@ -15,6 +15,8 @@ pub struct Matched {
     /// The item's id, or else the stand-in.
     pub id: i64,
     pub stand_in: i64,
+    /// A hash of all that the line calls its product.
+    pub alias: u64,
     /// How many of the item's unit one of the line's is.
     pub ratio: Decimal,
     /// Why it is no product of the stock.
@@ -72,16 +74,16 @@ pub async fn find(
     })
     .await?;
     let matched = |(product, best): (&&SoldProduct, Option<Candidate>)| {
-        let stand_in = product.stand_in_id();
+        let (stand_in, alias) = (product.stand_in_id(), product.alias());
         let obstacle = match best {
             Some(Candidate { id, ratio: Some(ratio), has_rival: false, .. }) => {
-                return Matched { id, stand_in, ratio, obstacle: None };
+                return Matched { id, stand_in, alias, ratio, obstacle: None };
             }
             Some(Candidate { has_rival: true, .. }) => "several products fit it",
             Some(_) => "its unit is not the product's",
             None => "the stock has no such product",
         };
-        Matched { id: stand_in, stand_in, ratio: Decimal::ONE, obstacle: Some(obstacle) }
+        Matched { id: stand_in, stand_in, alias, ratio: Decimal::ONE, obstacle: Some(obstacle) }
     };
     Ok(products.iter().zip(best).map(matched).collect())
 }

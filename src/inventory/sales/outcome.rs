@@ -141,7 +141,8 @@ impl Overlap {
 
     pub fn warning(&self) -> Option<String> {
         self.first_copied.map(|day| {
-            format!("Some days, the first being {day}, have just the totals of an earlier file, so they were counted once.")
+            format!("Some days, the first being {day}, have just the totals of an earlier file, so they were \
+                 counted once. If they are other sales, add --again (?again=true over HTTP).")
         })
     }
 }

@@ -9,7 +9,7 @@ use rust_decimal::prelude::ToPrimitive;
 const QUANTITY_DECIMALS: u32 = 6;
 const MONEY_DECIMALS: u32 = 4;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sold {
     /// In millionths.
     pub quantity: i64,
@@ -52,6 +52,12 @@ impl Sold {
         self == Self::default()
     }
 
+    /// A file without amounts says nothing against those of an earlier one.
+    pub fn repeats(self, earlier: Self) -> bool {
+        self == earlier
+            || self.quantity == earlier.quantity && self.unpriced > 0 && earlier.unpriced == 0
+    }
+
     pub fn add(&mut self, other: Self) {
         self.quantity = self.quantity.saturating_add(other.quantity);
         self.revenue = self.revenue.saturating_add(other.revenue);
@@ -79,26 +85,5 @@ pub fn add_packed(totals: &mut SoldByItem, text: &str) {
         [(); 4].map(|()| numbers.next())
     {
         totals.entry(item).or_default().add(Sold { quantity, revenue, unpriced });
-    }
-}
-
-/// How many times each line has been counted.
-pub type Marks = HashMap<u64, i64>;
-
-/// A mark stands once for each time, with a minus where it is taken back.
-pub fn pack_marks(marks: &Marks) -> String {
-    let mut text = String::new();
-    for (mark, times) in marks {
-        for _ in 0..times.abs() {
-            let _ = write!(text, "{}{mark:x} ", if *times < 0 { "-" } else { "" });
-        }
-    }
-    text
-}
-
-pub fn add_packed_marks(marks: &mut Marks, text: &str) {
-    for entry in text.split_ascii_whitespace() {
-        let (digits, by) = entry.strip_prefix('-').map_or((entry, 1), |digits| (digits, -1));
-        *marks.entry(u64::from_str_radix(digits, 16).unwrap_or(0)).or_default() += by;
     }
 }

@@ -19,7 +19,6 @@ pub const TABLE: &str = "stock_ledger";
 /// The entries of one item in imports that went live and were not undone.
 pub(super) const COUNTED: &str = "FROM stock_ledger WHERE item = $1 \
     AND generation IN (SELECT generation FROM stock_imports WHERE state = 'applied')";
-pub(super) const NOT_REVERSED: &str = "revision NOT IN (SELECT revision FROM stock_reversals)";
 const ID_PREFIX: &str = "mov_";
 
 /// A change on hand at one location.
@@ -36,6 +35,8 @@ pub struct Detail {
     pub committed: Decimal,
     pub incoming: Decimal,
     pub lots: Vec<Lot>,
+    /// It gave the location its first figure.
+    pub was_untracked: bool,
     /// As they were at the time, each with its currency.
     pub cost: Option<(Decimal, Option<String>)>,
     pub price: Option<(Decimal, Option<String>)>,

@@ -7,14 +7,19 @@ use rust_decimal::Decimal;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::imports::SAMPLE_GENERATION;
-use super::ledger::{COUNTED, Detail, NOT_REVERSED, decimal, detail};
+use super::ledger::{COUNTED, Detail, decimal, detail};
 use super::number_list;
-use crate::inventory::Result;
 use crate::inventory::item::{end_of, start_of};
+use crate::inventory::{Result, keys};
 use crate::period::Period;
 
 const MOVED: &str = "SELECT generation, item, location, kind, recorded_at, change, detail \
     FROM stock_ledger WHERE revision > 0";
+
+/// It is not reversed, nor a trial on the sample (generation 1) that a real stock has replaced.
+pub(super) const STANDS: &str = "NOT EXISTS \
+    (SELECT 1 FROM stock_reversals r WHERE r.revision = stock_ledger.revision) \
+    AND (stock_ledger.generation > 1 OR (SELECT s.generation FROM stock_state s) = 1)";
 
 /// One entry that a movement made.
 pub struct Moved {
@@ -61,28 +66,29 @@ pub async fn during(
         }
         None => format!("kind IN ({kinds})"),
     };
-    select(
-        db,
-        format!("{which} AND recorded_at >= {from} AND recorded_at < {to} AND {NOT_REVERSED}"),
-    )
-    .await
+    select(db, format!("{which} AND recorded_at >= {from} AND recorded_at < {to} AND {STANDS}"))
+        .await
 }
 
 pub async fn first_sale_from(db: &mut AnyConnection, moment: i64) -> Result<Option<i64>> {
-    let select = "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' \
-        AND recorded_at >= $1 ORDER BY recorded_at LIMIT 1";
-    Ok(sqlx::query_scalar(select).bind(moment).fetch_optional(db).await?)
+    let select = format!(
+        "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' \
+         AND recorded_at >= $1 AND {STANDS} ORDER BY recorded_at LIMIT 1"
+    );
+    Ok(sqlx::query_scalar(AssertSqlSafe(select)).bind(moment).fetch_optional(db).await?)
 }
 
 /// Whether a count or a stock file has since set the figure that an entry changed.
 pub async fn is_overruled(db: &mut AnyConnection, entry: &Moved, revision: i64) -> Result<bool> {
     let select = format!(
-        "SELECT item {COUNTED} AND location = $2 AND kind IN ('import', 'count') AND {NOT_REVERSED} \
-         AND (generation > $3 OR revision > $4) LIMIT 1"
+        "SELECT DISTINCT location {COUNTED} AND kind IN ('import', 'count') AND {STANDS} \
+         AND (generation > $2 OR revision > $3)"
     );
-    let query = sqlx::query(AssertSqlSafe(select)).bind(entry.item);
-    let query = query.bind(entry.location.as_deref().unwrap_or_default());
-    Ok(query.bind(entry.generation).bind(revision).fetch_optional(db).await?.is_some())
+    let query = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).bind(entry.item);
+    let locations = query.bind(entry.generation).bind(revision).fetch_all(db).await?;
+    // A later file may spell the location in another way.
+    let place = keys::label(entry.location.as_deref());
+    Ok(locations.iter().any(|location| keys::label(Some(location)) == place))
 }
 
 pub async fn is_reversed(db: &mut AnyConnection, revision: i64) -> Result<bool> {
@@ -117,7 +123,7 @@ pub async fn changes_from(
     let query = sqlx::query_as::<_, (i64, String, String)>(AssertSqlSafe(select));
     let (mut rows, mut changes) = (query.persistent(false).bind(moment).fetch(db), HashMap::new());
     while let Some((item, location, change)) = rows.try_next().await? {
-        if place.is_none_or(|place| crate::inventory::keys::label(Some(&location)) == place) {
+        if place.is_none_or(|place| keys::label(Some(&location)) == place) {
             let net: &mut Decimal = changes.entry(item).or_default();
             *net = net.saturating_add(decimal(&change)?);
         }

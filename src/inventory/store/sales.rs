@@ -1,9 +1,12 @@
 //! The tables of imported sales. `db/migrations/6_shop_work.sql` describes them.
 
+use std::sync::LazyLock;
+
 use chrono::{Datelike, NaiveDate};
 use futures_util::TryStreamExt;
 use sqlx::AnyConnection;
 
+use super::movements::STANDS;
 use super::rows::Cell::{Integer, Text};
 use super::{Rows, WriteLock};
 use crate::inventory::Result;
@@ -35,9 +38,13 @@ fn number(day: NaiveDate) -> i64 {
 
 /// The latest write to the imported sales, or 0, and the time of the latest recorded sale, or 0.
 pub async fn state(db: &mut AnyConnection) -> Result<(i64, i64)> {
-    let select = "SELECT sales_revision, COALESCE((SELECT MAX(recorded_at) FROM stock_ledger \
-        WHERE revision > 0 AND kind = 'sale'), 0) FROM stock_state";
-    Ok(sqlx::query_as(select).fetch_one(db).await?)
+    static SELECT: LazyLock<String> = LazyLock::new(|| {
+        let latest = format!(
+            "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' AND {STANDS} ORDER BY recorded_at DESC LIMIT 1"
+        );
+        format!("SELECT sales_revision, COALESCE(({latest}), 0) FROM stock_state")
+    });
+    Ok(sqlx::query_as(SELECT.as_str()).fetch_one(db).await?)
 }
 
 /// Newest first.
@@ -110,7 +117,9 @@ pub fn day_rows(day: NaiveDate, revision: i64, added: Vec<DayRow>) -> Rows {
 }
 
 pub async fn of_day(db: &mut AnyConnection, day: NaiveDate) -> Result<Vec<DayRow>> {
-    let select = sqlx::query_as("SELECT channel, totals, marks FROM sales_days WHERE day = $1");
+    let select = sqlx::query_as(
+        "SELECT channel, totals, marks FROM sales_days WHERE day = $1 ORDER BY revision",
+    );
     let rows: Vec<(i64, String, String)> = select.bind(number(day)).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(channel, totals, marks)| DayRow { channel, totals, marks }).collect())
 }

@@ -5,8 +5,12 @@ mod details;
 mod imports;
 mod ledger;
 mod lookup;
+mod lots;
 mod model;
 mod movements;
+mod orders;
+mod past;
+mod reversal;
 mod tools;
 
 use rust_decimal::Decimal;
@@ -54,6 +58,9 @@ fn rows(table: &str) -> Vec<StockRow> {
                 "incoming" => row.incoming = number,
                 "point" => row.reorder_point = number,
                 "lot" => row.reorder_quantity = number,
+                "case" => row.case_size = number,
+                "lead" => row.lead_days = number,
+                "expires" => row.expires_on = Some(cell.parse().unwrap()),
                 "cost" => row.cost = number,
                 "price" => row.price = number,
                 "discontinued" => row.discontinued = Some(true),

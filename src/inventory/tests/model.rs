@@ -18,17 +18,24 @@ enum Step {
     Import(ImportKind, Stock),
     Move(&'static str, (u8, usize), i64),
     Undo,
+    /// Records a movement, and reverses it.
+    Mistake(&'static str, (u8, usize), i64),
 }
 
 fn step() -> impl Strategy<Value = Step> {
     let line = || (0..6_u8, 0..PLACES.len());
     let kinds =
         prop::sample::select(&[ImportKind::Stock, ImportKind::Count, ImportKind::Delivery][..]);
-    let movements = prop::sample::select(&["sale", "delivery", "count", "transfer"][..]);
+    let movements =
+        prop::sample::select(&["sale", "delivery", "count", "transfer", "waste", "return"][..]);
+    let mistakes = prop::sample::select(
+        &["sale", "delivery", "count", "waste", "return", "reserve", "order"][..],
+    );
     prop_oneof![
         4 => (kinds, prop::collection::btree_map(line(), 0..3_i64, 1..5)).prop_map(|(kind, file)| Step::Import(kind, file)),
         3 => (movements, line(), 1..4_i64).prop_map(|(kind, line, quantity)| Step::Move(kind, line, quantity)),
         2 => Just(Step::Undo),
+        2 => (mistakes, line(), 1..4_i64).prop_map(|(kind, line, quantity)| Step::Mistake(kind, line, quantity)),
     ]
 }
 
@@ -58,15 +65,15 @@ impl Model {
     }
 
     fn record(&mut self, kind: &str, line: (u8, usize), quantity: i64) -> bool {
-        let arrives =
-            matches!(kind, "delivery" | "count") && self.stock.keys().any(|it| it.0 == line.0);
+        let arrives = matches!(kind, "delivery" | "count" | "return")
+            && self.stock.keys().any(|it| it.0 == line.0);
         if !arrives && !self.stock.contains_key(&line) {
             return false;
         }
         let held = self.stock.entry(line).or_default();
         *held = match kind {
             "count" => quantity,
-            "delivery" => *held + quantity,
+            "delivery" | "return" => *held + quantity,
             _ => *held - quantity,
         };
         if kind == "transfer" {
@@ -99,6 +106,20 @@ async fn take(step: &Step, shop: &Shop, model: &mut Model) {
                 model.record(kind, (sku, place), quantity),
                 "{step:?}"
             );
+        }
+        Step::Mistake(kind, line, quantity) => {
+            let Some(held) = model.stock.get(&line) else { return };
+            let sku = format!("S{}", line.0);
+            let before = shop.product(&sku).await;
+            let movement = json!({"product": sku, "kind": kind, "quantity": quantity, "location": PLACES[line.1]});
+            let recorded = shop.record(movement).await;
+            assert_eq!(recorded.is_ok(), kind != "reserve" || quantity <= *held, "{step:?}");
+            if let Ok(receipt) = recorded {
+                let after = shop.inventory.reverse(&receipt.id).await.unwrap().products.remove(0);
+
+                assert_eq!(movements::figures(&after), movements::figures(&before), "{step:?}");
+                model.undo = None;
+            }
         }
         Step::Undo => {
             let imports = shop.inventory.imports().await.unwrap().items;

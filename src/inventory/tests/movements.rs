@@ -60,3 +60,55 @@ async fn a_movement_that_cannot_be_right_says_why_and_changes_nothing() {
     assert_eq!(shop.moves(&hat, "sale", "1").await.name, "Hat M");
     assert_eq!(shop.moves("U", "count", "2").await.on_hand, Some(dec("2")));
 }
+
+/// On hand, available and incoming.
+pub fn figures(product: &Product) -> String {
+    let figures = [product.on_hand, product.available, product.incoming];
+    figures.map(|figure| figure.unwrap_or_default().to_string()).join(" ")
+}
+
+#[tokio::test]
+async fn each_kind_changes_its_own_figures() {
+    let shop = Shop::with("sku,qty | A,10").await;
+    for (kind, quantity, after) in [
+        ("waste", "3", "7 7 0"),
+        ("return", "1", "8 8 0"),
+        ("reserve", "5", "8 3 0"),
+        ("release", "2", "8 5 0"),
+        ("order", "12", "8 5 12"),
+        ("delivery", "10", "18 15 2"),
+    ] {
+        assert_eq!(figures(&shop.moves("A", kind, quantity).await), after, "{kind}");
+    }
+    for (kind, cause) in
+        [("reserve", "Only 15 of it is available"), ("release", "Only 3 of it is put aside")]
+    {
+        let error =
+            shop.record(json!({"product": "A", "kind": kind, "quantity": 16})).await.unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    super::ledger::assert_balanced(&shop).await;
+}
+
+#[tokio::test]
+async fn an_order_is_used_up_wherever_it_is_delivered() {
+    let shop = Shop::with("sku,at,qty | A,Back,9 | A,Front,1").await;
+    assert_eq!(shop.moves("A", "order", "12").await.locations[0].incoming, Some(dec("12")));
+    shop.import_as(of_kind(ImportKind::Delivery), "sku,at,qty | A,Front,5").await.unwrap();
+    assert_eq!(figures(&shop.product("A").await), "15 15 7");
+}
+
+#[tokio::test]
+async fn what_was_reserved_and_ordered_outlasts_a_stock_file_that_does_not_speak_of_it() {
+    let shop = Shop::with("sku,qty | A,10").await;
+    shop.moves("A", "reserve", "2").await;
+    shop.moves("A", "order", "12").await;
+    for (file, after) in [
+        ("sku,qty | A,8", "8 6 12"),
+        ("sku,qty | A,13", "13 11 7"),
+        ("sku,qty,committed,incoming | A,13,0,0", "13 13 0"),
+    ] {
+        shop.import(file).await;
+        assert_eq!(figures(&shop.product("A").await), after, "{file}");
+    }
+}
