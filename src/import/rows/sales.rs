@@ -11,7 +11,7 @@ use super::{Conversion, Survey, totals};
 use crate::import::ImportError;
 use crate::import::columns::{Field, Hints, SalesWords, Words};
 use crate::import::source::{Record, Table};
-use crate::import::values::{Date, quoted};
+use crate::import::values::{Date, is_rounded_code, quoted};
 use crate::inventory::{ImportKind, SaleLine, SalesFile, SoldProduct};
 use crate::units;
 
@@ -142,8 +142,8 @@ impl Reader<'_> {
                 .or_parent(Field::Location)
                 .text(Field::Location)
                 .or_else(|| self.location.cloned()),
-            // A spreadsheet that saves the file again may respell the time, but not the receipt.
-            occasion: cells.code(Field::Receipt).or(time).unwrap_or_default(),
+
+            occasion: cells.code(Field::Receipt).and_then(receipt_key).or(time).unwrap_or_default(),
             is_void: !is_refund && labels.iter().any(|label| self.sales.void.has(label)),
         })
     }
@@ -212,6 +212,17 @@ impl Reader<'_> {
         }
         Ok(Some(amount))
     }
+}
+
+/// The same after a spreadsheet has made 001001 into 1,001 or 1001.0. 1.2E+12 names no one receipt.
+fn receipt_key(code: String) -> Option<String> {
+    let is_mark = |c: char| ".,' ".contains(c);
+    if !code.chars().all(|c| c.is_ascii_digit() || is_mark(c)) {
+        return (!is_rounded_code(&code)).then_some(code);
+    }
+    let whole = code.rsplit_once(['.', ',']).filter(|(_, rest)| matches!(*rest, "0" | "00"));
+    let digits = whole.map_or(code.as_str(), |(whole, _)| whole).replace(is_mark, "");
+    Some(format!("{:0>1}", digits.trim_start_matches('0')))
 }
 
 /// To the minute, since a spreadsheet drops seconds. Midnight is how a workbook writes no time at all.

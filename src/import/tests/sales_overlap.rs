@@ -63,6 +63,15 @@ async fn a_receipt_may_be_corrected_refunded_or_cancelled_later() {
 }
 
 #[tokio::test]
+async fn a_receipt_is_the_same_after_a_spreadsheet_has_taken_it_for_a_number() {
+    let shop = Shop::grocer().await;
+    for receipt in ["001000", "1000", "1000.0", "\"1,000\"", "1.000", "1 000", "1E+3"] {
+        shop.till(RECEIPTS, &format!("2025-03-01,{receipt},A,Tea,1,2,paid")).await;
+        assert_eq!(shop.sold().await, "1 Tea for 2 = 2", "{receipt}");
+    }
+}
+
+#[tokio::test]
 async fn a_time_is_the_same_however_it_is_written_and_evening_is_not_morning() {
     let shop = Shop::grocer().await;
     for (time, new) in [("09:30:15", 1), ("9:30 AM", 0), ("21:30", 1), ("9:30:15 p.m.", 0)] {

@@ -191,3 +191,12 @@ fn an_old_workbook_gives_its_outline_and_has_its_encoding_found() {
     let options = ImportOptions { encoding: Some("koi8-r".parse().unwrap()), ..Default::default() };
     assert_eq!(read_with(&content, &options).unwrap().rows[0].name.as_deref(), Some("вЮИМХЙ"));
 }
+
+#[test]
+fn an_old_workbook_with_a_stray_cell_far_away_is_refused() {
+    let mut content = old_workbook(&[(0, ["Name", "Qty"]), (0, ["Tape", "stray"])]);
+    // A cell's row and column stand eight bytes before its text.
+    let cell = content.windows(5).position(|bytes| bytes == b"stray").unwrap() - 8;
+    content[cell..cell + 4].copy_from_slice(&[255, 255, 200, 0]);
+    assert_says(&refusal(content), &["6 million cells", ".xls file"]);
+}

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::Format;
-use super::cells::MAX_LOADED_CELLS;
+use super::cells::{MAX_LOADED_CELLS, too_many_cells};
 use crate::import::{ImportError, MAX_BYTES};
 
 pub type Archive = ZipArchive<BufReader<File>>;
@@ -104,11 +104,7 @@ fn check_extent(content: impl BufRead) -> Result<(), ImportError> {
             _ => {}
         }
         if height.saturating_mul(width).saturating_add(earlier) > MAX_LOADED_CELLS {
-            return Err(ImportError::Content(format!(
-                "The sheets span over {} million cells, the limit for an .ods file. Delete any \
-                 stray cell far from the table, or save it as .xlsx or CSV.",
-                MAX_LOADED_CELLS / 1_000_000
-            )));
+            return Err(too_many_cells(Format::Ods));
         }
     }
 }

@@ -7,7 +7,8 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use calamine::{
-    Data, DataRef, Ods, Reader, SheetType, SheetVisible, Sheets, Style, Xls, XlsOptions, Xlsb, Xlsx,
+    Data, DataRef, Ods, Reader, SheetType, SheetVisible, Sheets, Style, Xls, XlsError, XlsOptions,
+    Xlsb, Xlsx,
 };
 use encoding_rs::Encoding;
 
@@ -79,9 +80,21 @@ fn open(
             let mut options = XlsOptions::default();
             options.max_cells = MAX_LOADED_CELLS;
             options.force_codepage = encoding.and_then(codepage::from_encoding);
-            Sheets::Xls(Xls::new_with_options(file, options).map_err(ImportError::damaged)?)
+            Sheets::Xls(Xls::new_with_options(file, options).map_err(|error| match error {
+                XlsError::CellLimitExceeded { .. } => too_many_cells(format),
+                other => ImportError::damaged(other),
+            })?)
         }
     })
+}
+
+pub fn too_many_cells(format: Format) -> ImportError {
+    ImportError::Content(format!(
+        "The sheets span over {} million cells, the limit for an .{} file. Delete any stray cell \
+         far from the table, or save it as .xlsx or CSV.",
+        MAX_LOADED_CELLS / 1_000_000,
+        format.name()
+    ))
 }
 
 /// The positions and the names of the sheets to read.
