@@ -190,3 +190,88 @@ async fn a_quantity_is_converted_from_the_unit_that_the_question_gives() {
         assert_eq!(run["doubt"].is_object(), expected.contains("cannot tell"), "{question}");
     }
 }
+
+#[tokio::test]
+async fn the_period_is_the_questions_own_and_a_follow_up_keeps_it() {
+    let app = shop("").await;
+    for (question, thread, given, expected) in [
+        (
+            "total sales in the last 3 days",
+            "a",
+            json!({"period": "last year"}),
+            json!("the last 3 days"),
+        ),
+        ("and just the tape", "a", json!({"search": "tape"}), json!("the last 3 days")),
+        ("total sales", "b", json!({"period": "last year"}), Value::Null),
+    ] {
+        let mut arguments = given;
+        arguments["report"] = json!("total");
+        app.model.script([decision("getSales", arguments)]);
+        let run = app.ask(json!({"query": question, "threadId": thread})).await;
+        assert_eq!(run["decisions"][0]["arguments"]["period"], expected, "{question}");
+    }
+    let run = app.ask("total sales this week compared with last week").await;
+    assert!(
+        run["doubt"]["message"].as_str().unwrap().contains("leaves out \"last week\""),
+        "{run}"
+    );
+}
+
+#[tokio::test]
+async fn a_transfer_goes_the_way_that_the_question_says() {
+    let app = shop("").await;
+    for (question, places) in [
+        ("move 2 tape to the shop", json!({"location": "shop"})),
+        ("move 2 tape to the shop", json!({"location": "shop", "toLocation": "shop"})),
+        (
+            "move 2 tape to the shop from the cellar",
+            json!({"location": "shop", "toLocation": "cellar"}),
+        ),
+        (
+            "move 2 tape from the cellar to the shop",
+            json!({"location": "cellar", "toLocation": "shop"}),
+        ),
+    ] {
+        let mut arguments = places;
+        (arguments["kind"], arguments["productId"], arguments["quantity"]) =
+            (json!("transfer"), json!("tape"), json!(2));
+        app.model.script([decision("proposeStockChange", arguments)]);
+        let summary = &app.ask(question).await["proposals"][0]["summary"];
+        assert_eq!(
+            summary, "Move 2 Red Tape from Cellar to Shop: 3 to 1, and 4 to 6.",
+            "{question}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_amount_of_money_is_a_price_and_never_a_quantity() {
+    let app = shop("").await;
+    app.model.script([decision("getPrices", json!({"report": "under", "price": 0.5}))]);
+    let run = app.ask("anything cheaper than 50p").await;
+    assert_eq!((each(&run, "outcome"), &run["doubt"]), (vec![json!("ok")], &Value::Null));
+
+    let sale = json!({"kind": "sale", "productId": "tape", "quantity": 3, "location": "shop"});
+    app.model.script([decision("proposeStockChange", sale)]);
+    assert_eq!(app.ask("sold tape for £3 in the shop").await["proposals"], json!([]));
+}
+
+#[tokio::test]
+async fn the_model_never_words_a_proposal_and_its_other_answers_keep_their_method() {
+    let waste = json!({"kind": "waste", "productId": "laptop", "quantity": 2});
+    let app =
+        TestApp::start([decision("proposeStockChange", waste), prose("Done, it is written off.")])
+            .await;
+    assert_eq!(
+        app.ask("binned 2 laptops").await["response"],
+        "Proposed: Write off 2 Laptop: 42 to 40. Nothing changes until it is approved."
+    );
+    app.model
+        .script([decision("getSales", json!({"report": "waste"})), prose("There was no waste.")]);
+    let response = app.ask("how much have we wasted").await["response"].to_string();
+    assert!(
+        response.contains("There was no waste.")
+            && response.contains("This counts write-offs from"),
+        "{response}"
+    );
+}
