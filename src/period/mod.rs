@@ -35,10 +35,6 @@ impl Period {
         Self { from: to.checked_sub_days(Days::new(days.saturating_sub(1))).unwrap_or(to), to }
     }
 
-    pub fn contains(self, day: NaiveDate) -> bool {
-        self.from <= day && day <= self.to
-    }
-
     /// The days that are in both.
     pub fn within(self, other: Self) -> Option<Self> {
         let (from, to) = (self.from.max(other.from), self.to.min(other.to));
