@@ -97,7 +97,7 @@ async fn a_run_is_interrupted_when_its_lease_lapses_not_when_another_process_sta
 }
 
 #[tokio::test]
-async fn retention_deletes_older_runs_with_their_feedback_and_no_others() {
+async fn retention_deletes_older_runs_with_their_feedback_and_proposals_and_no_others() {
     let (store, scratch) = open().await;
     let cutoff = chrono::Utc::now() - chrono::TimeDelta::days(30);
     let feedback =
@@ -107,9 +107,13 @@ async fn retention_deletes_older_runs_with_their_feedback_and_no_others() {
         let id = uuid::Uuid::new_v7(uuid::Timestamp::from_unix(uuid::NoContext, at, 0));
         let id = save(&store, query, |run| run.id = id.to_string()).await;
         store.save_feedback(&id, &feedback, None).await.unwrap();
+        let proposal = Proposal { id, summary: query.into(), ..Proposal::default() };
+        store.save_proposal(&proposal).await.unwrap();
     }
     assert_eq!(retention::delete_before(&scratch.database, cutoff).await.unwrap(), 1);
     assert_eq!(found(&store, serde_json::json!({"marked": true})).await, ["kept"]);
+    let left = store.proposals(&ProposalFilter::default()).await.unwrap().items;
+    assert_eq!(Vec::from_iter(left.into_iter().map(|it| it.summary)), ["kept"]);
     let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM feedback");
     assert_eq!(count.fetch_one(scratch.database.reader()).await.unwrap(), 1);
 }

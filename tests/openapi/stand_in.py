@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-CALLS: Iterator[tuple[str, dict[str, str]]] = itertools.cycle(
+CALLS: Iterator[tuple[str, dict[str, object]]] = itertools.cycle(
     [
         ("getProductStockStatus", {"productId": "PRD002"}),
         ("getProductStockStatus", {"productId": "no such product"}),
@@ -15,6 +15,10 @@ CALLS: Iterator[tuple[str, dict[str, str]]] = itertools.cycle(
         ("getInventorySummary", {}),
         ("getReorderSuggestions", {}),
         ("getStockHistory", {"productId": "PRD002"}),
+        (
+            "proposeStockChange",
+            {"kind": "delivery", "productId": "PRD002", "quantity": 2},
+        ),
         ("decline", {}),
     ]
 )

@@ -37,6 +37,12 @@ async fn each_route_needs_its_rights() {
         ("DELETE /api/runs/none/feedback", [401, 403, 404]),
         ("POST /api/runs/none/probe", [401, 404, 404]),
         ("POST /api/inventory/movements", [401, 403, 400]),
+        ("POST /api/inventory/movements/none/reverse", [401, 403, 404]),
+        ("POST /api/inventory/orders/draft/proposal", [401, 403, 201]),
+        ("GET /api/inventory/orders/draft", [401, 200, 200]),
+        ("GET /api/proposals", [401, 200, 200]),
+        ("POST /api/proposals/none/approve", [401, 403, 404]),
+        ("POST /api/proposals/none/reject", [401, 403, 404]),
         ("POST /api/inventory/imports", [401, 403, 422]),
         ("DELETE /api/inventory/imports/none", [401, 403, 404]),
     ] {

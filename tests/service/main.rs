@@ -1,5 +1,6 @@
 //! The real binary, driven over HTTP and the command line, against a stand-in for its model.
 
+mod approving;
 mod arguments;
 mod asking;
 mod bad_input;
@@ -19,8 +20,11 @@ mod openai_refusals;
 mod openapi;
 mod probing;
 mod profiles;
+mod proposing;
 mod recorded;
 mod replicas;
+mod reports;
+mod resuming;
 mod review;
 mod start_script;
 mod storage;

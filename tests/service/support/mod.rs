@@ -1,9 +1,11 @@
 mod app;
+mod proposals;
 mod recorder;
 mod signals;
 mod stand_in;
 
 pub use app::*;
+pub use proposals::*;
 pub use recorder::*;
 pub use stand_in::*;
 
