@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { csv } from "../../src/http/page/lib/download.js";
-import { number } from "../../src/http/page/lib/format.js";
+import { number, sum } from "../../src/http/page/lib/format.js";
 import { decide, say } from "./support/model.js";
 import { askOnPage, chooseFile, downloaded, openPage } from "./support/page.js";
 import { press, shows, visit } from "./support/page.js";
@@ -112,4 +112,9 @@ test("figures keep every digit", () => {
   assert.equal(number("-12345678901234567890.1250"), "-12,345,678,901,234,567,890.1250");
   assert.equal(number("-0.5"), "-0.5");
   assert.equal(number(null), "—");
+});
+
+test("a total of money is rounded exactly", () => {
+  assert.equal(sum("1.005", "£"), "£1.01");
+  assert.equal(sum("12345678901234567.499", null), "12,345,678,901,234,567.50");
 });

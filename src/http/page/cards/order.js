@@ -3,7 +3,7 @@
 import { json, text } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { saveCsvText } from "../lib/download.js";
-import { money, plural } from "../lib/format.js";
+import { plural, sum } from "../lib/format.js";
 import { action, listing, notice } from "../lib/widgets.js";
 import { liveProposal } from "./proposal.js";
 /** @import { DraftOrder, SupplierOrder } from "../types.js" */
@@ -89,13 +89,7 @@ async function papers(search) {
   const order = draft.orders.at(0);
   if (!order) throw new Error(NOTHING_DUE);
   const { lines, total, currency, uncosted } = order;
-  const cost = total ? `, ${money(cents(total), currency)} at cost` : "";
+  const cost = total ? `, ${sum(total, currency)} at cost` : "";
   const rest = total && uncosted > 0 ? ` without the ${uncosted} that have none` : "";
   return { csv, message, extent: `the order of ${plural(lines.length, "line")}${cost}${rest}` };
-}
-
-/** @param {string} amount given as text, so that it is rounded exactly */
-function cents(amount) {
-  const format = { minimumFractionDigits: 2, maximumFractionDigits: 2, useGrouping: false };
-  return new Intl.NumberFormat("en", format).format(/** @type {`${number}`} */ (amount));
 }

@@ -3,7 +3,7 @@
 import { advice } from "../inventory/advice.js";
 import { Problem, json } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
-import { moment, number, quantity, words } from "../lib/format.js";
+import { moment, number, plural, quantity, words } from "../lib/format.js";
 import { action, badge, notice } from "../lib/widgets.js";
 /** @import { Tone } from "../lib/widgets.js" */
 /** @import { Proposal, ProposedChange } from "../types.js" */
@@ -31,7 +31,9 @@ export function proposalBadge({ status }) {
  * @param {Pick<Proposal, "summary" | "changes"> & Partial<Proposal>} proposal
  */
 export function proposed({ summary, changes, status }) {
-  const title = h("h3", {}, status === "approved" ? "Change made" : "Proposed change");
+  // A long list scrolls, so the title says how much is being approved.
+  const count = changes.length > 1 ? ` (${plural(changes.length, "line")})` : "";
+  const title = h("h3", {}, status === "approved" ? "Change made" : "Proposed change", count);
   const about = { class: "moves", tabindex: 0, "aria-label": "Before and after" };
   return [
     h("div", "card-head", title, status ? badge(...STATUSES[status]) : badge("Nothing changed")),

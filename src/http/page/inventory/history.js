@@ -33,7 +33,7 @@ export function importHistory(undone) {
 /** @param {PastImport} item */
 function describe(item) {
   const kind = { stock: "", sales: " as sales" }[item.kind] ?? ` as a ${item.kind}`;
-  return `Imported ${item.source}${kind} on ${moment(item.importedAt)}: ${changesOf(item)}.`;
+  return `Imported ${item.source}${kind} on ${moment(item.importedAt)} (${changesOf(item)}).`;
 }
 
 /**

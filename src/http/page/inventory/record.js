@@ -9,14 +9,14 @@ import { advice } from "./advice.js";
 export const MOVEMENTS = "api/inventory/movements";
 
 const KINDS = [
-  ["delivery", "A delivery came"],
+  ["delivery", "Delivered"],
   ["sale", "Sold"],
-  ["waste", "Wasted or damaged"],
+  ["waste", "Wasted"],
   ["count", "Counted"],
   ["transfer", "Moved"],
-  ["return", "A customer returned it"],
+  ["return", "Returned to us"],
   ["reserve", "Put aside"],
-  ["release", "No longer put aside"],
+  ["release", "Released"],
   ["order", "Ordered"],
 ];
 const MAY_BE_DATED = ["delivery", "count", "return"];

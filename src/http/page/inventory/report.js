@@ -2,7 +2,7 @@
 
 import { figures } from "../cards/table.js";
 import { h } from "../lib/dom.js";
-import { day, money, number, plural } from "../lib/format.js";
+import { day, number, plural, sum } from "../lib/format.js";
 import { bullets, disclosure, notice } from "../lib/widgets.js";
 import { advice } from "./advice.js";
 import { fieldLabel } from "./fields.js";
@@ -55,7 +55,7 @@ function salesFigures({ from, to, revenue, currency, refunds }) {
     { label: "Last day", value: day(to) },
     {
       label: "Revenue",
-      value: revenue && money(revenue, currency),
+      value: revenue && sum(revenue, currency),
       note: refunds ? "after refunds" : null,
     },
     { label: "Refunds", value: refunds },

@@ -1,7 +1,7 @@
 // The totals of an inventory, or of what an import would make it.
 
 import { figures } from "../cards/table.js";
-import { money, number, quantity } from "../lib/format.js";
+import { number, quantity, sum } from "../lib/format.js";
 /** @import { Figure, Summary } from "../types.js" */
 
 /** @param {Summary} summary */
@@ -12,7 +12,7 @@ export function summaryFigures({ products, lowStock, outOfStock, untracked, onHa
   /** @type {Figure[]} */
   const valuations = value.map(({ basis, currency, amount, covered, stocked }) => ({
     label: `Value at ${basis}`,
-    value: money(amount, currency),
+    value: sum(amount, currency),
     note: covered < stocked ? `${number(covered)} of ${number(stocked)} stocked products` : null,
   }));
   return figures([

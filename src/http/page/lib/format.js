@@ -36,6 +36,16 @@ export function money(amount, currency) {
 }
 
 /**
+ * A total of money, to two decimals. Given text, `Intl` rounds it exactly.
+ * @param {string} amount
+ * @param {string | null} currency
+ */
+export function sum(amount, currency) {
+  const format = new Intl.NumberFormat("en", { maximumFractionDigits: 2, useGrouping: false });
+  return money(format.format(/** @type {`${number}`} */ (amount)), currency);
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */
