@@ -61,7 +61,10 @@ test("each kind of card is drawn from its result", async (t) => {
   await shows(await cardFor("listProducts", { status: "out_of_stock" }), "Wall Plugs 6 mm");
   await shows(await cardFor("getInventorySummary", {}), "1,328");
   await shows(await cardFor("getReorderSuggestions", {}), "Masking Tape", "Colour Trade");
-  assert.match(await downloaded(page.locator("[data-card=order]"), /CSV/), /"Masking Tape"/);
+  assert.match(
+    await downloaded(page.locator("[data-card=order]"), "Download CSV: To order"),
+    /"Masking Tape"/,
+  );
   const history = await cardFor("getStockHistory", { productId: "HT-210" });
   await shows(history, "Sale -6 58");
   assert.match(await history.getByRole("img").getAttribute("aria-label"), /from 64 .* to 58 /);
