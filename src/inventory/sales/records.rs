@@ -29,8 +29,11 @@ pub struct Records {
 #[derive(Debug, Default)]
 pub struct Cache {
     records: Mutex<Records>,
-    recent: Mutex<Option<((i64, Period), Arc<SoldByItem>)>>,
+    recent: Mutex<Option<Recent>>,
 }
+
+/// With the revision and the days that they were added up for.
+type Recent = ((i64, Period), Arc<SoldByItem>);
 
 impl Records {
     /// From the first day with sales to the last.

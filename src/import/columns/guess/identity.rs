@@ -45,16 +45,18 @@ impl Guesser<'_> {
             None if is_prose => self.find_name(),
             // Some systems fill the name with one word, such as "none", in every row.
             Some((name, names))
-                if names.distinct == 1 && names.filled > 9 && is_varied && !is_prose =>
+                if names.distinct == 1
+                    && names.filled > 9
+                    && is_varied
+                    && !is_prose
+                    && !self.fixed.contains(&Field::Name) =>
             {
-                if !self.fixed.contains(&Field::Name) {
-                    self.release(Field::Name, name);
-                    self.assign_because(
-                        Field::Name,
-                        column,
-                        "The column of names is the same in every row.",
-                    );
-                }
+                self.release(Field::Name, name);
+                self.assign_because(
+                    Field::Name,
+                    column,
+                    "The column of names is the same in every row.",
+                );
             }
             _ => {}
         }
