@@ -11,7 +11,7 @@ use super::session::Session;
 use super::{Answers, DECLINE, Event, grounding, prompt};
 use crate::explain::{Intercepted, RawCall, log};
 use crate::model::{Message, NativeCall};
-use crate::runs::{Decision, Failure, FailureKind, Outcome, Proposal, SignalKind};
+use crate::runs::{Decision, Failure, FailureKind, Outcome, Proposal, Run, SignalKind};
 use crate::text::shorten;
 use crate::tool::{PreparedCall, ToolError};
 
@@ -194,8 +194,11 @@ impl Session<'_> {
         let output = match returned {
             Ok(output) => {
                 decision.outcome = Outcome::Ok;
-                let proposal =
-                    output.proposal.clone().map(|it| Proposal::of_run(it, self.run, &decision));
+                let note = self.own_words(&decision);
+                let proposal = output
+                    .proposal
+                    .clone()
+                    .map(|it| Proposal::of_run(it, self.run, &decision, &note));
                 self.run.proposals.extend(proposal);
                 output
             }
@@ -212,6 +215,17 @@ impl Session<'_> {
         self.results.push((decision.id.clone(), output));
         self.record(decision).await;
         Ok(report)
+    }
+
+    /// What the asker said about a change. A reply to "At which location?" lacks the cause of it.
+    fn own_words(&self, call: &Decision) -> String {
+        let asked_back = |run: &&Run| {
+            let is_the_same = |it: &Decision| it.tool == call.tool && it.outcome == Outcome::Error;
+            run.doubt.is_some() && run.proposals.is_empty() && run.accepted().any(is_the_same)
+        };
+        let lead_up = self.history.iter().rev().take_while(asked_back).count();
+        let earlier = self.history[self.history.len() - lead_up..].iter();
+        Vec::from_iter(earlier.chain([&*self.run]).map(|run| run.query.as_str())).join(" / ")
     }
 
     async fn record(&mut self, decision: Decision) {

@@ -170,7 +170,7 @@ impl Agent {
         cancelled: impl Future<Output = ()>,
     ) {
         run.model.clone_from(&self.model_name);
-        Session::new(self, run, observer).run(history, cancelled).await;
+        Session::new(self, run, history, observer).run(cancelled).await;
     }
 
     /// Narrows an argument after the examples were checked, since theirs are other values.

@@ -102,7 +102,7 @@ impl Agent {
         }
         let deliberation = Deliberation::begin(self, question, history).await;
         let (mut unstored, mut observer) = (Run::begin(question.to_owned(), None), Unobserved);
-        let mut session = Session::new(self, &mut unstored, &mut observer);
+        let mut session = Session::new(self, &mut unstored, history, &mut observer);
         session.put_question(&deliberation);
         let asked = session.ask_for(Next::CallAgain, &deliberation).await;
         let (reply, calls) =

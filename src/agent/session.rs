@@ -17,6 +17,8 @@ use crate::tool::ToolOutput;
 pub struct Session<'a> {
     pub agent: &'a Agent,
     pub run: &'a mut Run,
+    /// The thread before it, oldest first.
+    pub history: &'a [Run],
     observer: &'a mut dyn Observer,
     started: Instant,
     pub messages: Vec<Message>,
@@ -38,7 +40,12 @@ pub enum Next {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(agent: &'a Agent, run: &'a mut Run, observer: &'a mut dyn Observer) -> Self {
+    pub fn new(
+        agent: &'a Agent,
+        run: &'a mut Run,
+        history: &'a [Run],
+        observer: &'a mut dyn Observer,
+    ) -> Self {
         if !agent.settings.check_answers {
             run.grounding.status = GroundingStatus::Unchecked;
         }
@@ -49,6 +56,7 @@ impl<'a> Session<'a> {
         Self {
             agent,
             run,
+            history,
             observer,
             started,
             messages,
@@ -58,13 +66,13 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub async fn run(mut self, history: &'a [Run], cancelled: impl Future<Output = ()>) {
+    pub async fn run(mut self, cancelled: impl Future<Output = ()>) {
         let seconds = self.agent.settings.timeout_seconds;
         let deadline = self.started + Duration::from_secs(seconds.into());
         // It outlives the conversation, since a run that meets a limit still says what it doubts.
         let mut deliberation = None;
         let conversation = async {
-            let begun = Deliberation::begin(self.agent, &self.run.query, history).await;
+            let begun = Deliberation::begin(self.agent, &self.run.query, self.history).await;
             self.converse(deliberation.insert(begun)).await
         };
         let ending = tokio::select! {

@@ -73,13 +73,13 @@ impl Proposal {
         Self { id: new_id(), summary, changes, intent, ..Self::default() }
     }
 
-    pub fn of_run(proposed: Proposed, run: &Run, decision: &Decision) -> Self {
+    pub fn of_run(proposed: Proposed, run: &Run, decision: &Decision, note: &str) -> Self {
         Self {
             run_id: Some(run.id.clone()),
             decision_id: Some(decision.id.clone()),
             thread_id: Some(run.thread_id.clone()),
             expires_at: run.started_at,
-            ..Self::new(proposed, &run.query, decision.reasoning_explanation.clone())
+            ..Self::new(proposed, note, decision.reasoning_explanation.clone())
         }
     }
 

@@ -275,3 +275,21 @@ async fn the_model_never_words_a_proposal_and_its_other_answers_keep_their_metho
         "{response}"
     );
 }
+
+#[tokio::test]
+async fn the_ledger_keeps_the_cause_of_a_change_that_had_to_ask_for_its_place() {
+    let app = shop("").await;
+    let mut waste = json!({"kind": "waste", "productId": "tape", "quantity": 2});
+    app.model.script([decision("proposeStockChange", waste.clone())]);
+    let run = app.ask(json!({"query": "binned 2 tape, damp", "threadId": "t"})).await;
+    let option = &run["doubt"]["options"][0];
+    waste["location"] = option["label"].clone();
+    app.model.script([decision("proposeStockChange", waste)]);
+    let run = app.ask(json!({"query": option["query"], "threadId": "t"})).await;
+    let id = run["proposals"][0]["id"].as_str().unwrap();
+    app.post(&format!("/api/proposals/{id}/approve")).send().await.unwrap();
+    assert_eq!(
+        app.get_json("/api/inventory/movements?product=T1").await["items"][0]["note"],
+        "binned 2 tape, damp / Record a stock change, waste: 2 tape at Cellar."
+    );
+}

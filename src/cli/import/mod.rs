@@ -48,7 +48,7 @@ pub struct ImportArgs {
     /// The file's location NEW is the one that the stock calls OLD
     #[arg(long, value_name = "OLD=NEW")]
     rename_location: Vec<Rename>,
-    /// Book a delivery in although one with the same lines has been
+    /// Counts a delivery, or a day of sales, that looks like a repeat
     #[arg(long)]
     again: bool,
     /// Ask nothing, as when the input is not a terminal

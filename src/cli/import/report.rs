@@ -78,11 +78,12 @@ fn sales(sales: &SalesOutcome, outcome: &LoadOutcome) -> Vec<String> {
     let LoadOutcome { added, changed, unchanged, .. } = outcome;
     vec![
         format!(
-            "Sales     {} to {}{}, net of {} refunds",
+            "Sales     {} to {}{}, net of {} refund{}",
             sales.days.from,
             sales.days.to,
             revenue.unwrap_or_default(),
-            sales.refunds
+            sales.refunds,
+            if sales.refunds == 1 { "" } else { "s" }
         ),
         format!(
             "Lines     {added} new, {changed} replacing earlier ones, {unchanged} already counted"

@@ -37,7 +37,7 @@ pub const OPTIONS: [(&str, &str, &str); 16] = [
     ("renameLocation", "array", "OLD=NEW"),
     ("savedAt", "string", "When the file was saved, in RFC 3339"),
     ("confirm", "string", "The check of a dry run: the import does exactly that, or nothing"),
-    ("again", "boolean", "Books in a delivery although one with the same lines has been"),
+    ("again", "boolean", "Counts a delivery, or a day of sales, that looks like a repeat"),
     ("name", "string", "The file's name, for the record"),
 ];
 

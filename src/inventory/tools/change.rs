@@ -119,7 +119,7 @@ impl StockChange {
             _ => (from.or(to), None),
         };
         let location = match from {
-            None => evident_place(kind, &item, to_location.as_deref())?,
+            None => evident_place(kind, quantity, &item, to_location.as_deref())?,
             given => given,
         };
         let movement = Movement { to_location, ..Movement::of(kind, quantity, location) };
@@ -156,23 +156,29 @@ async fn reversal(scope: &mut Scope, item: &Item) -> Result<Preview, ToolError> 
 /// The one place where such a movement can have happened. Where there are several, it asks.
 fn evident_place(
     kind: MovementKind,
+    quantity: Decimal,
     item: &Item,
     destination: Option<&str>,
 ) -> Result<Option<String>, ToolError> {
-    let has = |figure: Option<Decimal>| figure > Some(Decimal::ZERO);
-    let fits = |level: &&Level| match kind {
-        MovementKind::Sale | MovementKind::Waste | MovementKind::Transfer => has(level.on_hand),
-        MovementKind::Reserve => has(level.available),
-        MovementKind::Release => has(level.committed),
-        MovementKind::Delivery => has(level.incoming),
-        MovementKind::Count | MovementKind::Return | MovementKind::Order => true,
-    };
     let levels = others(item, destination);
-    let fitting: Vec<_> = levels.iter().copied().filter(fits).collect();
-    match (&levels[..], &fitting[..]) {
+    let having = |is_enough: &dyn Fn(Decimal) -> bool| -> Vec<&Level> {
+        let fits = |level: &&Level| match kind {
+            MovementKind::Sale | MovementKind::Waste | MovementKind::Transfer => {
+                level.on_hand.is_some_and(is_enough)
+            }
+            MovementKind::Reserve => level.available.is_some_and(is_enough),
+            MovementKind::Release => level.committed.is_some_and(is_enough),
+            MovementKind::Delivery => level.incoming > Some(Decimal::ZERO),
+            MovementKind::Count | MovementKind::Return | MovementKind::Order => true,
+        };
+        levels.iter().copied().filter(fits).collect()
+    };
+    let (with_enough, with_any) =
+        (having(&|held| held >= quantity), having(&|held| held > Decimal::ZERO));
+    match (&levels[..], &with_enough[..], &with_any[..]) {
         _ if kind == MovementKind::Order => Ok(None),
-        ([only], _) | (_, [only]) => Ok(only.location.clone()),
-        ([], _) => Err(ToolError::refused(format!(
+        ([only], ..) | (_, [only], _) | (.., [only]) => Ok(only.location.clone()),
+        ([], ..) => Err(ToolError::refused(format!(
             "{} is kept only at {}, so there is nowhere to move it from.",
             wording::name(item),
             short(destination.unwrap_or_default())

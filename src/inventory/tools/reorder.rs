@@ -82,8 +82,12 @@ impl Tool for ReorderSuggestions {
         if total > 0 {
             let needs = if total == 1 { "needs" } else { "need" };
             let list = wording::series(&entries, total, &mut whole);
-            sentences.push(format!("{count}{matching} {needs} reordering: {list}."));
-            sentences.extend(costs(&drafts, &mut whole, &mut subjects));
+            let all = Order::of(None, drafts.lines().cloned().collect());
+            let cost = cost(&all, &mut whole).map_or(String::new(), |it| format!(", worth {it}"));
+            sentences.push(format!("{count}{matching} {needs} reordering{cost}: {list}."));
+            if drafts.orders.len() > 1 {
+                sentences.push(by_supplier(&drafts, &mut whole, &mut subjects));
+            }
         } else if spared.is_empty() {
             sentences
                 .push(format!("Nothing{matching} needs reordering, counting what is incoming."));
@@ -139,30 +143,21 @@ fn row(line: &OrderLine) -> Value {
 fn cost(order: &Order, words: &mut Wording) -> Option<String> {
     let total = words.money("valueAtCost", order.total?, order.currency.as_deref());
     Some(match order.uncosted {
-        0 => total,
-        some => format!("{total}, without {} with no cost", words.products(some as u64)),
+        0 => format!("{total} at cost"),
+        some => format!("{total} at cost (without {} with no cost)", words.products(some as u64)),
     })
 }
 
-/// What all of it costs, and each supplier's part where there are several.
-fn costs(drafts: &Drafts, whole: &mut Wording, subjects: &mut Vec<Wording>) -> Vec<String> {
-    let all = Order::of(None, drafts.lines().cloned().collect());
-    let mut sentences =
-        Vec::from_iter(cost(&all, whole).map(|it| format!("At cost that comes to {it}.")));
-    if drafts.orders.len() > 1 {
-        let mut entries = Vec::new();
-        for order in drafts.orders.iter().take(MOST_NAMED) {
-            let supplier = order.supplier.as_deref().unwrap_or("No supplier");
-            let mut words = Wording::named(supplier);
-            let parts = [wording::short(supplier), words.products(order.lines.len() as u64)];
-            entries
-                .push(Vec::from_iter(parts.into_iter().chain(cost(order, &mut words))).join(", "));
-            subjects.push(words);
-        }
-        let list = wording::series(&entries, drafts.orders.len() as u64, whole);
-        sentences.push(format!("By supplier: {list}."));
+fn by_supplier(drafts: &Drafts, whole: &mut Wording, subjects: &mut Vec<Wording>) -> String {
+    let mut entries = Vec::new();
+    for order in drafts.orders.iter().take(MOST_NAMED) {
+        let supplier = order.supplier.as_deref().unwrap_or("No supplier");
+        let mut words = Wording::named(supplier);
+        let parts = [wording::short(supplier), words.products(order.lines.len() as u64)];
+        entries.push(Vec::from_iter(parts.into_iter().chain(cost(order, &mut words))).join(", "));
+        subjects.push(words);
     }
-    sentences
+    format!("By supplier: {}.", wording::series(&entries, drafts.orders.len() as u64, whole))
 }
 
 impl ReorderSuggestions {

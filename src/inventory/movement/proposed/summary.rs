@@ -30,6 +30,8 @@ fn goods(ProposedChange { quantity, unit, name, .. }: &ProposedChange) -> String
         Some(unit) if unit.starts_with(char::is_alphabetic) => {
             format!("{quantity} {} of {name}", shorten(unit, 60))
         }
+        // "12 00 Flour" would read as one number.
+        _ if name.starts_with(|c: char| c.is_ascii_digit()) => format!("{quantity} x {name}"),
         _ => format!("{quantity} {name}"),
     }
 }

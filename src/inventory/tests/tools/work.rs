@@ -59,6 +59,7 @@ async fn a_change_is_only_proposed_and_asks_for_what_is_unclear() {
     assert_says(&shop, CHANGE, &[
         (json!({"kind": "delivery", "productId": "tea", "quantity": 2, "unit": "cases", "toLocation": "back"}), "Proposed: Book in 12 Tea at Back: 5 to 17. Nothing changes until it is approved."),
         (json!({"kind": "delivery", "productId": "tea", "quantity": 2, "unit": "boxes", "location": "back"}), "Nothing has been changed. I cannot tell how much 2 boxes is: a box of Tea could be one of it, or a case of 6. Say it again in its own unit."),
+        (json!({"kind": "waste", "productId": "tea", "quantity": 3}), "Proposed: Write off 3 Tea at Back: 5 to 2. Nothing changes until it is approved."),
         (json!({"kind": "waste", "productId": "tea", "quantity": 1}), "Nothing has been changed. Tea (T1) has 2 at Front and 5 at Back. At which location?"),
         (json!({"kind": "reserve", "productId": "coffee", "quantity": 500, "unit": "g"}), "Proposed: Put aside 0.5 kg of Coffee at Back: 2.5 to 2 available. Nothing changes until it is approved."),
         (json!({"kind": "reserve", "productId": "jam", "quantity": 9}), "Nothing has been changed. Only 8 of it is available at Front. Give a smaller quantity."),
@@ -67,7 +68,7 @@ async fn a_change_is_only_proposed_and_asks_for_what_is_unclear() {
         (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "toLocation": "front"}), "Proposed: Move 3 Tea from Back to Front: 5 to 2, and 2 to 5. Nothing changes until it is approved."),
         (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "location": "front"}), "Nothing has been changed. Tea (T1) has 2 at Front and 5 at Back. Which location should it move to?"),
         (json!({"kind": "order", "productId": "leaf co"}), "Proposed: Mark 12 Tea as ordered for Back: 0 to 12 incoming. Nothing changes until it is approved."),
-        (json!({"kind": "undo", "productId": "jam"}), "Proposed: Reverse the waste of 3 Jam at Front: 5 to 8. Nothing changes until it is approved."),
+        (json!({"kind": "undo", "productId": "jam"}), "Nothing has been changed. Jam (J1) has no movement to undo since a file last set its figure."),
     ]).await;
     assert_eq!(json!(shop.list(json!({})).await), before);
 }
@@ -159,7 +160,7 @@ async fn dates_prices_tasks_and_orders() {
         ],
     )
     .await;
-    assert_says(&shop, REORDER, &[(json!({}), "2 products need reordering: Buns (B1), order 4 (0 each left, reorder point 4); Tea (T1), order 12 (7 each left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). At cost that comes to £12.00, without 1 product with no cost. By supplier: Leaf Co, 1 product, £12.00; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
+    assert_says(&shop, REORDER, &[(json!({}), "2 products need reordering, worth £12.00 at cost (without 1 product with no cost): Buns (B1), order 4 (0 each left, reorder point 4); Tea (T1), order 12 (7 each left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). By supplier: Leaf Co, 1 product, £12.00 at cost; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
 }
 
 #[tokio::test]
