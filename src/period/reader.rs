@@ -25,6 +25,7 @@ const COUNTS: [&str; 12] = [
 ];
 const BEFORE_A_TIME: [&str; 11] =
     ["in", "of", "for", "over", "during", "at", "since", "by", "before", "last", "this"];
+const PARTS: [&str; 4] = ["half", "middle", "weekend", "rest"];
 const MOST_WORDS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +59,7 @@ impl Reader {
     pub fn all(&self) -> Vec<(Range<usize>, Option<Period>)> {
         let (mut found, mut at) = (Vec::new(), 0);
         while at < self.words.len() {
-            match self.range(at) {
+            match self.whole(at) {
                 Some((period, end)) => {
                     found.push((self.words[at].1.start..self.words[end - 1].1.end, period));
                     at = end;
@@ -76,6 +77,80 @@ impl Reader {
     /// Without the s of "weeks" or "yesterday's".
     fn singular(&self, at: usize) -> &str {
         self.word(at).strip_suffix('s').unwrap_or(self.word(at))
+    }
+
+    /// A period with the words around it that change its meaning. Those that are not understood
+    /// leave it without dates, since a part of it would be another period.
+    fn whole(&self, at: usize) -> Option<Reading> {
+        let words = [self.singular(at), self.word(at + 1)];
+        let unread = |(_, end): Reading| (None, end);
+        let reading = match words {
+            ["week", "of" | "commencing" | "beginning" | "starting"] if !self.is_a_part(at) => {
+                let (day, end) = self.range(at + 2)?;
+                let week = day
+                    .filter(|it| it.from == it.to)
+                    .and_then(|it| it.to.week(Weekday::Mon).checked_days());
+                Some((week.map(|week| Period { from: *week.start(), to: *week.end() }), end))
+            }
+            [part, "of" | "in" | "ending" | "after" | "before"]
+                if unit(part).is_some() || PARTS.contains(&part) =>
+            {
+                let before_last =
+                    unit(part).filter(|_| words[1] == "before" && self.word(at + 2) == "last");
+                let before_last = before_last.map(|unit| (self.calendar(unit, -2), at + 3));
+                before_last.or_else(|| self.range(at + 2).map(unread))
+            }
+            ["early" | "late" | "mid", _] => self.range(at + 1).map(unread),
+            ["until" | "till", _] if self.tense == Tense::Past => {
+                self.range(at + 1).map(|it| self.if_today(it))
+            }
+            ["up", "to"] if self.tense == Tense::Past => {
+                self.range(at + 2).map(|it| self.if_today(it))
+            }
+            _ => None,
+        };
+        let (period, end) = self.range(at).or(reading).or_else(|| self.unknown(at))?;
+        Some(match [self.word(end), self.word(end + 1)] {
+            ["to" | "until" | "till", last] if day_number(last).is_some() => {
+                let to = period.zip(day_number(last)).and_then(|(it, day)| it.to.with_day(day));
+                let is_a_day = period.filter(|it| it.from == it.to && Some(it.from) <= to);
+                (is_a_day.zip(to).map(|(it, to)| Period { to, ..it }), end + 2)
+            }
+            ["onwards" | "onward", _] => {
+                (period.map(|it| Period { to: self.today.max(it.to), ..it }), end + 1)
+            }
+            ["of" | "in", _] => self.range(end + 1).map_or((period, end), unread),
+            _ => (period, end),
+        })
+    }
+
+    /// "The first week".
+    fn is_a_part(&self, at: usize) -> bool {
+        at.checked_sub(1)
+            .is_some_and(|it| ["first", "second", "third", "final"].contains(&self.word(it)))
+    }
+
+    /// "Up to the 10th" has no start.
+    fn if_today(&self, (period, end): Reading) -> Reading {
+        (period.filter(|it| it.to >= self.today), end)
+    }
+
+    /// Words that are plainly a time, in a form that is not read.
+    fn unknown(&self, at: usize) -> Option<Reading> {
+        let before = at.checked_sub(1).map_or("", |it| self.word(it));
+        let is_unit = |at: usize| unit(self.singular(at)).is_some() || self.singular(at) == "hour";
+        let is_short_date = self
+            .word(at)
+            .split_once('/')
+            .is_some_and(|(a, b)| day_number(a).and(day_number(b)).is_some());
+        match self.word(at) {
+            "last" | "past" | "next" => (at + 1..at + 4)
+                .find(|it| is_unit(*it))
+                .filter(|it| self.word(*it).ends_with('s'))
+                .map(|it| (None, it + 1)),
+            _ => (is_short_date && ["on", "since", "from", "by", "before"].contains(&before))
+                .then_some((None, at + 1)),
+        }
     }
 
     fn range(&self, at: usize) -> Option<Reading> {
@@ -106,11 +181,19 @@ impl Reader {
         Some((period, end))
     }
 
-    /// "1 to 14 March".
+    /// "1 to 14 March", or "1-14 March".
     fn days_of_one_month(&self, at: usize) -> Option<Reading> {
-        let first =
-            day_number(self.word(at)).filter(|_| matches!(self.word(at + 1), "to" | "and"))?;
-        let (last, end) = self.date(at + 2)?;
+        let (first, (last, end)) = match self.word(at).split_once('-') {
+            Some((first, last)) => {
+                let (day, month) = (day_number(last)?, month(self.word(at + 1))?);
+                let in_year = |year| NaiveDate::from_ymd_opt(year, month, day).map(Period::day);
+                (day_number(first)?, self.in_nearest_year(in_year, at + 2))
+            }
+            None if matches!(self.word(at + 1), "to" | "and") => {
+                (day_number(self.word(at))?, self.date(at + 2)?)
+            }
+            None => return None,
+        };
         let period = last.and_then(|it| Some(Period { from: it.to.with_day(first)?, to: it.to }));
         Some((period.filter(|it| it.from <= it.to), end))
     }
@@ -130,6 +213,7 @@ impl Reader {
             ["year", "to", "date"] => (self.calendar(Unit::Months(12), 0), 3),
             ["all", "time", _] => (Some(Period::days_up_to(self.today, 36_500)), 2),
             ["the", "last" | "past" | "next" | "coming", _] => return self.counted(at + 1, true),
+
             ["the", ..] if self.word(at + 1) != "the" => {
                 return self.point(at + 1).or_else(|| self.day_alone(at + 1));
             }
@@ -141,6 +225,11 @@ impl Reader {
                     period.map(|it| Period::day(if edge == "end" { it.to } else { it.from })),
                     end,
                 ));
+            }
+            [feast @ ("christma" | "xma" | "boxing"), day @ ("eve" | "day"), _] => {
+                let day = if feast == "boxing" { 26 } else { 24 + u32::from(day == "day") };
+                let in_year = |year| NaiveDate::from_ymd_opt(year, 12, day).map(Period::day);
+                return Some(self.in_nearest_year(in_year, at + 2));
             }
             _ if is_led && VAGUE.contains(&self.word(at)) => (None, 1),
             _ => {
@@ -168,7 +257,11 @@ impl Reader {
             ["a", _, after] if lead == "within" || after == "ago" => (Some(1), start + 1),
             [word, ..] => count(word).map_or((None, start), |count| (Some(count), start + 1)),
         };
-        let unit = unit(self.singular(after))?;
+        let whole_days = count.filter(|hours| self.singular(after) == "hour" && hours % 24 == 0);
+        let (count, unit) = match whole_days.filter(|_| direction.is_some()) {
+            Some(hours) => (Some(hours / 24), Unit::Days(1)),
+            None => (count, unit(self.singular(after))?),
+        };
         if self.word(after + 1) == "ago" {
             return Some((self.shift(unit, -count?).map(Period::day), after + 2));
         }

@@ -33,6 +33,13 @@ fn past_periods() {
         ("from 1 to 14 december", "2026-12-01 2026-12-14"),
         ("between 2026-11-03 and 24/12/2026", "2026-11-03 2026-12-24"),
         ("at the end of march", "2026-03-31 2026-03-31"),
+        ("1-14 december", "2026-12-01 2026-12-14"),
+        ("december 1 to 14", "2026-12-01 2026-12-14"),
+        ("the week of 9 december", "2026-12-07 2026-12-13"),
+        ("the week before last", "2026-12-07 2026-12-13"),
+        ("on christmas eve", "2026-12-24 2026-12-24"),
+        ("last 48 hours", "2026-12-25 2026-12-26"),
+        ("10 december onwards", "2026-12-10 2026-12-26"),
         ("in may", "2026-05-01 2026-05-31"),
         ("in 2025", "2025-01-01 2025-12-31"),
         ("two weeks ago", "2026-12-12 2026-12-12"),
@@ -46,6 +53,7 @@ fn past_periods() {
 fn periods_to_come() {
     for (text, expected) in [
         ("in the next 3 days", "2026-12-26 2026-12-29"),
+        ("in the next 48 hours", "2026-12-26 2026-12-28"),
         ("within a week", "2026-12-26 2027-01-02"),
         ("next week", "2026-12-28 2027-01-03"),
         ("by tuesday", "2026-12-29 2026-12-29"),
@@ -59,9 +67,20 @@ fn periods_to_come() {
 
 #[test]
 fn a_time_without_sure_dates_is_found_but_not_guessed() {
-    for text in
-        ["over christmas", "on 03/04/2026", "31 february", "monday and thursday", "after june"]
-    {
+    for text in [
+        "over christmas",
+        "on 03/04/2026",
+        "31 february",
+        "monday and thursday",
+        "after june",
+        "the first week of december",
+        "the last week of november",
+        "early december",
+        "up to 10 december",
+        "on 12/12",
+        "last twenty days",
+        "the past 5 hours",
+    ] {
         assert_eq!((find(text).len(), days(text, Tense::Past).as_str()), (1, "none"), "{text}");
     }
 }
@@ -74,6 +93,7 @@ fn other_words_are_no_period() {
         "month end, whats it worth",
         "enough for 2000",
         "sun hats",
+        "1/2 kilo of brie",
     ] {
         assert!(find(text).is_empty(), "{text}");
     }
@@ -84,7 +104,7 @@ proptest! {
 
     #[test]
     fn any_words_give_ordered_days_or_none(
-        text in "((the|last|next|of|end|since|to|and|ago|a|999|0|31st|years|day|may|q4|é|1/1/2020|weekend) ){0,8}"
+        text in "((the|last|next|of|end|since|to|and|ago|a|999|0|31st|years|day|may|q4|é|1/1/2020|weekend|week|in|up|until|hours|3-9|boxing|before) ){0,8}"
     ) {
         for tense in [Tense::Past, Tense::Future] {
             prop_assert!(read(&text, today(), tense).is_none_or(|it| it.from <= it.to));

@@ -100,7 +100,7 @@ async fn a_shop_with_locations_is_told_in_plain_words() {
         (
             REORDER,
             json!({}),
-            "1 product needs reordering, worth £75.00 at cost: Cord (A1), order 50 (8 available, reorder point 20).",
+            "The order comes to £75.00 at cost. 1 product needs reordering: Cord (A1), order 50 (8 available, reorder point 20).",
         ),
         (
             REORDER,

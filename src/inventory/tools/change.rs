@@ -13,9 +13,10 @@ use super::wording::{self, short};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::list::blank_as_none;
 use crate::inventory::movement::{Movement, MovementKind, Preview};
-use crate::inventory::store::ledger;
+use crate::inventory::store::{ledger, movements};
 use crate::inventory::tally::Dimension;
 use crate::inventory::{DraftQuery, Inventory, keys, orders, search};
+use crate::period::{self, Period, Tense};
 use crate::tool::{Tool, ToolError, ToolOutput, Unsettled};
 
 /// How far back in a product's ledger an undo looks for a movement.
@@ -55,6 +56,9 @@ pub struct Args {
     /// Where a transfer goes.
     #[serde(default, deserialize_with = "blank_as_none")]
     to_location: Option<String>,
+    /// The question's own words for a time, if it gives one.
+    #[serde(default, deserialize_with = "blank_as_none")]
+    period: Option<String>,
 }
 
 impl Tool for StockChange {
@@ -62,6 +66,7 @@ impl Tool for StockChange {
     type Args = Args;
 
     async fn call(&self, args: Args) -> Result<ToolOutput, ToolError> {
+        let caveat = self.unrecorded_date(&args).unwrap_or_default();
         let (preview, preface) = self.work_out(args).await.map_err(|error| match error {
             ToolError::Refused(output) => lookup::refuse(ToolOutput {
                 sentence: format!("Nothing has been changed. {}", output.sentence),
@@ -72,7 +77,7 @@ impl Tool for StockChange {
         })?;
         let proposed = preview.proposed();
         let sentence = format!(
-            "{preface}Proposed: {} Nothing changes until it is approved.",
+            "{preface}Proposed: {}{caveat} Nothing changes until it is approved.",
             proposed.summary
         );
         let data = json!({ "summary": proposed.summary, "changes": proposed.changes });
@@ -83,6 +88,15 @@ impl Tool for StockChange {
 }
 
 impl StockChange {
+    /// It could be the day of the change, or a best-before date.
+    fn unrecorded_date(&self, args: &Args) -> Option<String> {
+        let has_a_date =
+            !matches!(args.kind, Kind::Reserve | Kind::Release | Kind::Order | Kind::Undo);
+        let (words, today) = (args.period.as_ref().filter(|_| has_a_date)?, self.0.today());
+        (period::read(words, today, Tense::Past) != Some(Period::day(today)))
+            .then(|| format!(" It will be dated today: \"{}\" is not recorded, as its day or as a best-before date.", short(words)))
+    }
+
     async fn work_out(&self, args: Args) -> Result<(Preview, String), ToolError> {
         let quantity = amounts::decimal(args.quantity, "quantity")?;
         // A zero is the model's way of leaving the argument out, except in a count.
@@ -93,7 +107,7 @@ impl StockChange {
         {
             return Ok((preview, String::new()));
         }
-        let (item, preface) = lookup::one_product(&self.0, args.product_id.clone()).await?;
+        let (item, mut preface) = lookup::one_product(&self.0, args.product_id.clone()).await?;
         let name = wording::name(&item);
         if item.is_archived() {
             return Err(ToolError::refused(format!("{name} is no longer in the stock file.")));
@@ -122,6 +136,13 @@ impl StockChange {
             None => evident_place(kind, quantity, &item, to_location.as_deref())?,
             given => given,
         };
+        if kind == MovementKind::Delivery {
+            let (today, ids) = (Period::day(self.0.today()), [item.id]);
+            let earlier = movements::during(&mut scope.tx, "'delivery'", today, Some(&ids)).await?;
+            if earlier.iter().any(|entry| entry.change == quantity) {
+                preface += "The same quantity of it has been booked in today already. ";
+            }
+        }
         let movement = Movement { to_location, ..Movement::of(kind, quantity, location) };
         Ok((Preview::of(vec![(item, movement)])?, preface))
     }
@@ -143,7 +164,13 @@ impl StockChange {
 async fn reversal(scope: &mut Scope, item: &Item) -> Result<Preview, ToolError> {
     let (entries, _) = ledger::history(&mut scope.tx, item.id, MOST_SEARCHED).await?;
     let mut standing = entries.iter().filter(|entry| !entry.reversed && entry.kind != "reversal");
-    let latest = standing.next_back().and_then(|entry| ledger::revision_of(entry.id.as_ref()?));
+    let latest = standing.next_back();
+    if latest.is_some_and(|entry| entry.kind == "sales_file") {
+        return Err(ToolError::refused(
+            "Its latest change came from a file of sales. Undo that import instead.",
+        ));
+    }
+    let latest = latest.and_then(|entry| ledger::revision_of(entry.id.as_ref()?));
     let revision = latest.ok_or_else(|| {
         ToolError::refused(format!(
             "{} has no movement to undo since a file last set its figure.",

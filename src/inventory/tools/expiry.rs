@@ -19,6 +19,7 @@ use crate::tool::{Tool, ToolError, ToolOutput};
 
 /// How far ahead it looks where the question names neither a time nor a product.
 const USUAL_DAYS: Days = Days::new(7);
+const NEARLY_A_YEAR: i64 = 300;
 /// A search that finds no more than this is about those products, so all their dates are given.
 const MOST_GIVEN_WHOLE: usize = 3;
 
@@ -56,6 +57,11 @@ impl Tool for Expiring {
         let is_about_few =
             scope.among.as_ref().is_some_and(|found| found.len() <= MOST_GIVEN_WHOLE);
         let until = match report::days_meant(&self.0, &args.period, Tense::Future)? {
+            // "20 December" just after that day is not next year's.
+            Some(period) if (period.from - today).num_days() > NEARLY_A_YEAR => {
+                let past = report::days_meant(&self.0, &args.period, Tense::Past)?;
+                Some(past.unwrap_or(period).to)
+            }
             Some(period) => Some(period.to),
             None => today.checked_add_days(USUAL_DAYS).filter(|_| !is_about_few),
         };

@@ -83,8 +83,8 @@ impl Tool for ReorderSuggestions {
             let needs = if total == 1 { "needs" } else { "need" };
             let list = wording::series(&entries, total, &mut whole);
             let all = Order::of(None, drafts.lines().cloned().collect());
-            let cost = cost(&all, &mut whole).map_or(String::new(), |it| format!(", worth {it}"));
-            sentences.push(format!("{count}{matching} {needs} reordering{cost}: {list}."));
+            sentences.extend(cost(&all, &mut whole).map(|it| format!("The order comes to {it}.")));
+            sentences.push(format!("{count}{matching} {needs} reordering: {list}."));
             if drafts.orders.len() > 1 {
                 sentences.push(by_supplier(&drafts, &mut whole, &mut subjects));
             }
@@ -166,7 +166,8 @@ impl ReorderSuggestions {
         let figures = Figures::of(item);
         words.status(item, figures.status(self.0.settings), None);
         item.supplier.as_ref().map(|supplier| words.text("supplier", supplier));
-        let mut parts = vec![words.stock(item, &figures, None)];
+        let mut parts =
+            vec![words.stock(item, &figures, None) + &words.expired(item, self.0.today())];
         if let Some(incoming) = figures.incoming.filter(|incoming| !incoming.is_zero()) {
             parts.push(format!("{} incoming", words.number("incoming", incoming)));
         }

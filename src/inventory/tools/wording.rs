@@ -159,6 +159,16 @@ impl Wording {
         status.title()
     }
 
+    /// ", 3 past the best-before date", or nothing. The figures count such stock as any other.
+    pub fn expired(&mut self, item: &Item, today: NaiveDate) -> String {
+        let lots = item.levels.iter().flat_map(|level| level.lots.all());
+        let expired = lots.filter(|lot| lot.expires_on < today).map(|lot| lot.quantity);
+        let expired = expired.reduce(Decimal::saturating_add);
+        expired.map_or(String::new(), |it| {
+            format!(", {} past the best-before date", self.amount("stock", it, item))
+        })
+    }
+
     /// What is available, as an entry of a list: "4 left".
     pub fn stock(&mut self, item: &Item, figures: &Figures, place: Option<&str>) -> String {
         let Some(available) = figures.available else {

@@ -56,6 +56,9 @@ struct Step {
     movement: Movement,
     /// What must still be so for the movement to mean the same.
     premise: Value,
+    /// What a delivery was to leave on hand.
+    #[serde(default)]
+    outcome: Option<Decimal>,
 }
 
 pub struct Preview {
@@ -77,8 +80,10 @@ impl Preview {
             let movement = Movement { product: item.public_id(), ..movement }.checked()?;
             let mut after = item.clone();
             let made = movement.apply(&mut after, 0)?;
-            changes.push(ProposedChange::of(&movement, [&item, &after], &made));
-            steps.push(Step { premise: premise(&movement, &item), movement });
+            let change = ProposedChange::of(&movement, [&item, &after], &made);
+            let outcome = (movement.kind == MovementKind::Delivery).then_some(change.after);
+            steps.push(Step { premise: premise(&movement, &item), movement, outcome });
+            changes.push(change);
         }
         Ok(Self { summary: summary::of(&changes), changes, plan: Plan::Record(steps) })
     }
@@ -225,7 +230,7 @@ impl Applying {
 
 impl Step {
     async fn take(&self, booking: &mut Booking<'_>) -> Result<ProposedChange> {
-        let Self { movement, premise: then } = self;
+        let Self { movement, premise: then, outcome } = self;
         let stored = find(&mut booking.lock.tx, booking.lock.generation, &movement.product).await?;
         let before = stored.item.clone();
         // A stock file may have renamed the location, which a delivery would then make anew.
@@ -248,6 +253,14 @@ impl Step {
             )));
         }
         let (after, made) = booking.record(stored, movement, movement.kind.key()).await?;
-        Ok(ProposedChange::of(movement, [&before, &after], &made))
+        let change = ProposedChange::of(movement, [&before, &after], &made);
+        // A question that was sent twice makes two proposals.
+        if Some(change.before) == *outcome {
+            return Err(InventoryError::Conflict(format!(
+                "The stock of {} is at the proposed figure already, so the delivery seems to have been booked in since.",
+                shorten(before.title(), 60)
+            )));
+        }
+        Ok(change)
     }
 }

@@ -19,7 +19,13 @@ pub fn of(changes: &[ProposedChange]) -> String {
         0 => String::new(),
         rest => format!("; and {rest} more"),
     };
-    let lead = if named.len() > 1 && changes[0].kind == "order" { "Mark as ordered: " } else { "" };
+    let lead = match changes {
+        [first, _, ..] if first.kind == "order" => "Mark as ordered: ",
+        [first, .., last] if first.product != last.product => {
+            "It was one movement of several products, so all of it goes back. "
+        }
+        _ => "",
+    };
     format!("{lead}{}{rest}.", named.join("; "))
 }
 

@@ -160,7 +160,7 @@ async fn dates_prices_tasks_and_orders() {
         ],
     )
     .await;
-    assert_says(&shop, REORDER, &[(json!({}), "2 products need reordering, worth £12.00 at cost (without 1 product with no cost): Buns (B1), order 4 (0 each left, reorder point 4); Tea (T1), order 12 (7 each left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). By supplier: Leaf Co, 1 product, £12.00 at cost; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
+    assert_says(&shop, REORDER, &[(json!({}), "The order comes to £12.00 at cost (without 1 product with no cost). 2 products need reordering: Buns (B1), order 4 (0 each left, reorder point 4); Tea (T1), order 12 (7 each left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). By supplier: Leaf Co, 1 product, £12.00 at cost; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
 }
 
 #[tokio::test]
@@ -185,4 +185,48 @@ async fn the_value_on_a_past_date_comes_from_the_ledger() {
         &[(json!({"productId": "J1", "period": "yesterday"}), "At the end of 11 March 2026, Jam (J1) had 8 on hand. Jam (J1) has 6 each on hand. Its history, latest first: 12 March 2026, sale -2 at Front, making 6; 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")],
     )
     .await;
+}
+
+#[tokio::test]
+async fn dates_that_an_answer_could_mislead_about_are_spelled_out() {
+    let shop = trading_shop().await;
+    shop.moves("J1", "delivery", "6").await;
+    for (tool, args, part) in [
+        (
+            CHANGE,
+            json!({"kind": "delivery", "productId": "jam", "quantity": 6}),
+            "booked in today already",
+        ),
+        (
+            CHANGE,
+            json!({"kind": "sale", "productId": "jam", "quantity": 1, "period": "yesterday"}),
+            "\"yesterday\" is not recorded",
+        ),
+        (REORDER, json!({"search": "coffee"}), "2.5 kg left, 2.5 kg past the best-before date"),
+        (
+            SALES,
+            json!({"report": "days_left", "search": "coffee"}),
+            "2.5 kg past the best-before date",
+        ),
+        ("getExpiring", json!({"period": "9 march"}), "1 lot is dated on or before 9 March 2026"),
+    ] {
+        let sentence = shop.says(tool, args).await;
+        assert!(sentence.contains(part), "{sentence}");
+    }
+}
+
+#[tokio::test]
+async fn a_delivery_that_was_proposed_twice_is_booked_once() {
+    let shop = trading_shop().await;
+    let asked =
+        shop.call(CHANGE, json!({"kind": "delivery", "productId": "jam", "quantity": 6})).await;
+    let plan = asked.unwrap().proposal.unwrap().plan;
+    for is_first in [true, false] {
+        let mut applying = shop.inventory.begin_applying().await.unwrap();
+        assert_eq!(applying.apply(&plan, "", Origin::default()).await.is_ok(), is_first);
+        if is_first {
+            applying.commit().await.unwrap();
+        }
+    }
+    assert_eq!(shop.product("J1").await.on_hand, Some(dec("14")));
 }

@@ -42,7 +42,7 @@ pub async fn report(
         let rate = plain(pace.per_day(item).map(|rate| rate.round_dp(2)));
         let fields = json!({ "daysOfCover": days, "available": plain(figures.available), "unit": item.unit, "soldPerDay": rate });
         report.add(item, fields, |words| {
-            let stock = words.stock(item, &figures, None);
+            let stock = words.stock(item, &figures, None) + &words.expired(item, inventory.today());
             match (days, rate) {
                 (Some(days), Some(rate)) => {
                     format!(
