@@ -58,6 +58,10 @@ pub fn is_container(word: &str) -> bool {
     CONTAINERS.split(' ').any(|container| container == key)
 }
 
+pub fn is_case(word: &str) -> bool {
+    key(word) == "case"
+}
+
 pub fn is_piece(word: &str) -> bool {
     let key = key(word);
     PIECES.split(' ').any(|piece| piece == key)

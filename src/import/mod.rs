@@ -172,6 +172,8 @@ impl Importer {
         }
         let (file, read) = reading.await.map_err(crashed)??;
         let ImportOptions { consent, dry_run, deduct, again, .. } = options.clone();
+        let must_ask = consent == Consent::NoAlerts && !read.conversion.alerts.is_empty();
+        let dry_run = dry_run || must_ask;
         let request = SalesRequest { source: name.to_owned(), consent, dry_run, deduct, again };
         let (outcome, sales) = self.inventory.import_sales(file, request).await?;
         Ok((read, outcome, Some(sales)))

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys;
 use super::lots::Lots;
+use crate::units;
 
 /// The largest quantity, cost or price. Sums of their products then stay far from overflow.
 pub const LARGEST_FIGURE: i64 = 1_000_000_000_000;
@@ -196,6 +197,16 @@ impl Item {
     /// Whether figures from this day on are in the unit that it has now.
     pub fn has_same_unit_since(&self, day: NaiveDate) -> bool {
         self.unit_changed_at.is_none_or(|at| local_date(at) < day)
+    }
+
+    /// How many of its own unit one `unit` is, a case holding its case size. Without a unit of its
+    /// own, it has any other that is named.
+    pub fn amount_in_one(&self, unit: &str) -> Option<Decimal> {
+        let case = self.case_size.filter(|_| units::is_case(unit));
+        match &self.unit {
+            Some(own) => units::ratio(unit, own).or(case),
+            None => case.or(Some(Decimal::ONE)),
+        }
     }
 
     /// Exports write 0.00 for "unknown".

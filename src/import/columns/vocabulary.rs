@@ -55,6 +55,7 @@ impl WordSet {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
+    pub cases: Vec<Key>,
     pub name_or_code: Vec<Key>,
     pub remarks: WordSet,
     pub yes: WordSet,
@@ -135,6 +136,7 @@ pub struct SalesWords {
     pub totals: Vec<Key>,
     pub refunds: WordSet,
     pub void: WordSet,
+    pub sold: WordSet,
     pub plain_variants: WordSet,
 }
 

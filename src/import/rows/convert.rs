@@ -119,7 +119,7 @@ impl<'a> Converter<'a> {
                            up. If each date is a new count, keep only the latest.";
             counted_twice.push(message.to_owned());
         }
-        let reconciliation = self.sums.finish(table);
+        let reconciliation = self.sums.finish(table, table.mapping.value);
         let mut alerts = Vec::from_iter(reconciliation.as_ref().and_then(Reconciliation::alert));
         alerts.extend(
             counted_twice.into_iter().map(|message| Alert::new(AlertKind::CountedTwice, message)),

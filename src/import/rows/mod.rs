@@ -10,6 +10,8 @@ mod notes;
 mod product;
 mod reconcile;
 mod sales;
+mod sales_labels;
+mod sales_totals;
 mod survey;
 mod totals;
 

@@ -140,8 +140,8 @@ impl Reconciler {
         (self.latest, self.count) = (Some(stated), self.count + 1);
     }
 
-    /// The first total that differs, or else the last one.
-    pub fn finish(self, table: &Table) -> Option<Reconciliation> {
+    /// The first total that differs, or else the last one. `value` is the column of the rows' worth.
+    pub fn finish(self, table: &Table, value: Option<usize>) -> Option<Reconciliation> {
         let (latest, all) = (self.latest?, self.all);
         let differs = |it: &&Stated| !all.is(it.amounts) && !all.minus(it.above).is(it.amounts);
         let (stated, read) = match self.unexplained.iter().find(differs) {
@@ -155,7 +155,7 @@ impl Reconciler {
         let mapping = &table.mapping;
         let (column, figure) = match amounts.quantity {
             Some(quantity) => (mapping.quantities().next()?, quantity),
-            None => (mapping.value?, amounts.value?),
+            None => (value?, amounts.value?),
         };
         let pick = |sum: Sum| if amounts.quantity.is_some() { sum.quantity } else { sum.value };
         Some(Reconciliation {

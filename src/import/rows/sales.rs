@@ -7,6 +7,9 @@ use rust_decimal::Decimal;
 
 use super::cells::{Cells, number};
 use super::notes::{Notes, Skip};
+use super::reconcile::Amounts;
+use super::sales_labels::UnknownLabels;
+use super::sales_totals::SalesTotals;
 use super::{Conversion, Survey, totals};
 use crate::import::ImportError;
 use crate::import::columns::{Field, Hints, SalesWords, Words};
@@ -29,6 +32,7 @@ struct Reader<'a> {
     receipt_start: Option<Record>,
     /// Rows mostly come in the order of their days.
     last_date: (String, Option<NaiveDate>),
+    unknown_labels: UnknownLabels,
 }
 
 /// `progress` hears the number of rows read, and ends the reading by saying false.
@@ -47,19 +51,29 @@ pub fn read(
         currency: table.mapping.currency.clone(),
         receipt_start: None,
         last_date: Default::default(),
+        unknown_labels: UnknownLabels::default(),
     };
     let (mut file, mut notes, mut read) = (SalesFile::default(), Notes::default(), 0);
+    let mut sums = SalesTotals::default();
     table.each(|record| {
         match reader.line(record) {
             Ok(line) => {
                 match line.is_void {
-                    true => notes
-                        .skip(record.line, Skip::NotStock("it was cancelled, or refunded in full")),
+                    true => notes.skip(
+                        record.line,
+                        Skip::NotStock("it is cancelled, unpaid, a draft, or refunded in full"),
+                    ),
                     false => notes.imported += 1,
                 }
+                sums.add(&line, reader.amounts(record));
                 file.add(line)?;
             }
-            Err(skip) => notes.skip(record.line, skip),
+            Err(skip) => {
+                if matches!(skip, Skip::Total) {
+                    sums.state(record.line, reader.amounts(record));
+                }
+                notes.skip(record.line, skip);
+            }
         }
         read += 1;
         Ok(if read % 1000 != 0 || progress(read) {
@@ -82,10 +96,20 @@ pub fn read(
         notes.warnings(ImportKind::Sales),
     ]
     .concat();
-    Ok((file, Conversion { notes, reconciliation: None, alerts: Vec::new(), warnings }))
+    let reconciliation = sums.finish(table);
+    let differs = reconciliation.as_ref().and_then(|it| it.alert());
+    let alerts = differs.into_iter().chain(reader.unknown_labels.alert()).collect();
+    Ok((file, Conversion { notes, reconciliation, alerts, warnings }))
 }
 
 impl Reader<'_> {
+    /// A row's quantity and amount, as they are written.
+    fn amounts(&self, record: &Record) -> Amounts {
+        let cells = Cells::new(record, &self.table.mapping.columns);
+        let read = |field| Some(self.figure(cells, field).ok()??.0);
+        Amounts { quantity: read(Field::OnHand), value: read(Field::Revenue) }
+    }
+
     fn line(&mut self, record: &Record) -> Result<SaleLine, Skip> {
         let (header, columns) = (&self.table.header, &self.table.mapping.columns);
         let cells = Cells::new(record, columns);
@@ -129,6 +153,10 @@ impl Reader<'_> {
         let labels = [Field::Kind, Field::Active].map(inherited);
         let is_negative = quantity < Decimal::ZERO || amount.is_some_and(|it| it < Decimal::ZERO);
         let is_refund = is_negative || labels.iter().any(|label| self.sales.refunds.has(label));
+        let is_void = !is_refund && labels.iter().any(|label| self.sales.void.has(label));
+        for label in labels.iter().filter(|_| !is_void) {
+            self.unknown_labels.see(label, self.sales);
+        }
         let signed = |figure: Decimal| if is_refund { -figure.abs() } else { figure };
         let time =
             time_of_day(inherited(Field::Time)).or_else(|| time_of_day(inherited(Field::Updated)));
@@ -144,7 +172,7 @@ impl Reader<'_> {
                 .or_else(|| self.location.cloned()),
 
             occasion: cells.code(Field::Receipt).and_then(receipt_key).or(time).unwrap_or_default(),
-            is_void: !is_refund && labels.iter().any(|label| self.sales.void.has(label)),
+            is_void,
         })
     }
 

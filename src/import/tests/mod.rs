@@ -1,3 +1,4 @@
+mod cases;
 mod columns;
 mod content;
 mod damage;
@@ -5,6 +6,7 @@ mod groups;
 mod reference;
 mod repeats;
 mod sales;
+mod sales_alerts;
 mod sales_overlap;
 mod saving;
 mod vendors;

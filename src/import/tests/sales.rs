@@ -40,12 +40,12 @@ impl Shop {
         self.sold_in(json!({})).await
     }
 
-    async fn item(&self, sku: &str) -> Value {
+    pub async fn item(&self, sku: &str) -> Value {
         let query = serde_json::from_value(json!({ "q": sku })).unwrap();
         json!(self.importer.inventory.products(query).await.unwrap().items[0])
     }
 
-    async fn sell(&self, kind: &str, quantity: &str) -> String {
+    pub async fn sell(&self, kind: &str, quantity: &str) -> String {
         let movement = json!({"product": "A", "kind": kind, "quantity": quantity});
         let movement = serde_json::from_value(movement).unwrap();
         self.importer.inventory.record(movement, None).await.unwrap().id
@@ -142,7 +142,7 @@ async fn sales_come_off_the_stock_once_and_only_when_asked_and_an_undo_puts_them
 }
 
 #[tokio::test]
-async fn the_pace_is_of_the_latest_four_weeks_of_imported_and_recorded_sales() {
+async fn the_pace_is_of_the_latest_four_weeks_of_imported_sales_despite_a_few_recorded_since() {
     let shop = Shop::grocer().await;
     let pace = async |sku| {
         let item = shop.item(sku).await;
@@ -156,7 +156,7 @@ async fn the_pace_is_of_the_latest_four_weeks_of_imported_and_recorded_sales() {
     shop.sell("sale", "30").await;
     shop.sell("return", "2").await;
     shop.sell("waste", "3").await;
-    assert_eq!(pace("A").await, json!(["3", "3"]));
+    assert_eq!(pace("A").await, json!(["2", "4.5"]));
     assert_eq!(shop.sold_in(json!({"from": "2025-03-30"})).await, "34 Tea for 68 = 68");
 }
 

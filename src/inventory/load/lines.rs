@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::alerts::{Concern, Concerns};
 use super::merge::{Listed, unlike_name};
 use super::scope::Scope;
-use super::{ImportKind, kept};
+use super::{ImportKind, cases, kept};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::movement::{Movement, MovementKind};
 use crate::units;
@@ -29,7 +29,7 @@ pub fn apply(
 /// The error says why the product's lines are left out.
 fn moved(
     old: &Item,
-    Listed { item: mut listed, is_namesake, .. }: Listed,
+    Listed { item: mut listed, is_namesake, has_row_without_unit, .. }: Listed,
     scope: &Scope,
     now_ms: i64,
     concerns: &mut Concerns,
@@ -43,8 +43,13 @@ fn moved(
     if is_namesake {
         return Err((Concern::SeveralProducts, listed.title().to_owned()));
     }
-    let ratio = kept::unit_ratio(&listed, old);
+    let ratio = listed.unit.as_ref().map_or(Some(Decimal::ONE), |unit| old.amount_in_one(unit));
     ratio.ok_or_else(|| (Concern::OtherUnit, kept::unit_change(&listed, old)))?;
+    let is_in_cases = listed.unit.as_deref().is_some_and(units::is_case);
+    if is_in_cases && has_row_without_unit && ratio != Some(Decimal::ONE) {
+        return Err((Concern::OtherUnit, "one line in cases, and one without a unit".into()));
+    }
+    concerns.extend(cases::doubt(&listed, old, scope.request.kind));
     kept::convert(&mut listed, ratio);
     let lines = std::mem::take(&mut listed.levels);
     concerns.extend(unlike_name(old, &listed));
@@ -52,7 +57,8 @@ fn moved(
     let mut item = if was_never_stored {
         new_product(old.id, listed, scope)
     } else {
-        let unit = listed.unit.filter(|unit| old.unit.is_none() && !units::is_piece(unit));
+        let is_assumed = old.unit.is_none() && ratio == Some(Decimal::ONE);
+        let unit = listed.unit.filter(|unit| is_assumed && !units::is_piece(unit));
         concerns.extend(unit.map(|unit| (Concern::UnitAssumed, unit)));
         old.clone()
     };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
 use super::alerts::{Concern, Concerns};
@@ -29,6 +30,8 @@ pub struct Listed {
     /// It has no levels if none of its rows could be read.
     pub item: Item,
     pub has_unreadable_row: bool,
+    /// Such a row is added to the others as if it had their unit.
+    pub has_row_without_unit: bool,
     /// It was paired with nothing, though a stored product has its SKU or its name.
     pub is_namesake: bool,
 }
@@ -39,12 +42,15 @@ pub struct Merged {
     pub fate: Fate,
     pub concerns: Concerns,
     pub is_listed: bool,
+    /// The date on its rows. The item keeps only that of a stock file.
+    pub listed_on: Option<NaiveDate>,
 }
 
 /// `old` is an item without levels where the product is new.
 pub fn merge(old: &Item, listed: Option<Listed>, scope: &Scope, now_ms: i64) -> Merged {
     let (is_listed, mut concerns) = (listed.is_some(), Concerns::new());
     let is_stock_file = scope.request.kind == ImportKind::Stock;
+    let listed_on = listed.as_ref().and_then(|listed| listed.item.file_date);
     let mut item = match listed {
         Some(listed) if listed.item.levels.is_empty() => {
             concerns.extend((!old.is_archived()).then(|| (Concern::Unreadable, String::new())));
@@ -88,11 +94,11 @@ pub fn merge(old: &Item, listed: Option<Listed>, scope: &Scope, now_ms: i64) -> 
         _ if is_listed => Fate::Unchanged,
         _ => Fate::Untouched,
     };
-    Merged { item, changes, fate, concerns, is_listed }
+    Merged { item, changes, fate, concerns, is_listed, listed_on }
 }
 
 fn overlay(stored: &Item, listed: Listed, scope: &Scope, concerns: &mut Concerns) -> Item {
-    let Listed { mut item, has_unreadable_row, is_namesake } = listed;
+    let Listed { mut item, has_unreadable_row, is_namesake, .. } = listed;
     (item.id, item.moved_at, item.imported_at) = (stored.id, stored.moved_at, stored.imported_at);
     concerns.extend(is_namesake.then(|| (Concern::SkuTaken, item.sku.clone().unwrap_or_default())));
     concerns.extend(unlike_name(stored, &item));

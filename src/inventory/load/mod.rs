@@ -2,6 +2,7 @@
 
 mod alerts;
 mod build;
+mod cases;
 mod difference;
 mod identity;
 mod intake;

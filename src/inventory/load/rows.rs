@@ -76,12 +76,15 @@ pub struct Combiner {
     /// The index of each place's level. Empty until there is a second row.
     levels: HashMap<String, usize>,
     pub has_unreadable_row: bool,
+    pub has_row_without_unit: bool,
 }
 
 impl Combiner {
     /// Returns whether the row was a further lot at a location already seen.
     pub fn add(&mut self, mut row: Item) -> bool {
         self.has_unreadable_row |= row.levels.is_empty();
+        self.has_row_without_unit |=
+            row.unit.is_none() && row.levels.iter().any(|it| it.on_hand.is_some());
         let item = &mut self.item;
         if item.levels.is_empty() {
             *item = row;

@@ -9,7 +9,8 @@ use super::packed::SoldByItem;
 use crate::inventory::item::{self, Item};
 use crate::inventory::movement::{Booking, Movement, MovementKind};
 use crate::inventory::store::ledger::Change;
-use crate::inventory::{InventoryError, Result, keys, search};
+use crate::inventory::store::movements;
+use crate::inventory::{Alert, AlertKind, InventoryError, Result, keys, search};
 use crate::text::shorten;
 
 /// They are booked under the write lock, which every sale at the till waits for.
@@ -17,15 +18,15 @@ const MOST_PRODUCTS: usize = 2000;
 /// Not "sale", since the import has counted them as sales already.
 const LEDGER_KIND: &str = "sales_file";
 
-/// The newly counted quantities of each item, by the number of their place, and their first day.
+/// The newly counted quantities of each item, by the number of their place, each with its first day.
 #[derive(Default)]
-pub struct Deductions(BTreeMap<i64, (BTreeMap<u16, Decimal>, NaiveDate)>);
+pub struct Deductions(BTreeMap<i64, BTreeMap<u16, (Decimal, NaiveDate)>>);
 
 impl Deductions {
     pub fn add(&mut self, day: NaiveDate, place: u16, totals: &SoldByItem) -> Result<()> {
         for (item, sold) in totals.iter().filter(|(item, sold)| **item > 0 && sold.quantity != 0) {
-            let (places, _) = self.0.entry(*item).or_insert((BTreeMap::new(), day));
-            let quantity = places.entry(place).or_default();
+            let places = self.0.entry(*item).or_default();
+            let (quantity, _) = places.entry(place).or_insert((Decimal::ZERO, day));
             *quantity = quantity.saturating_add(sold.quantity());
         }
         if self.0.len() > MOST_PRODUCTS {
@@ -37,14 +38,14 @@ impl Deductions {
         Ok(())
     }
 
-    /// Gives how many products it changed, and what to warn of.
+    /// Gives how many products it changed, what to ask about, and what to warn of.
     pub async fn book(
         self,
         booking: &mut Booking<'_>,
         places: &[Option<String>],
-    ) -> Result<(u64, Vec<String>)> {
+    ) -> Result<(u64, Option<Alert>, Option<String>)> {
         let (mut changed, mut untracked, mut recounted) = (0, Vec::new(), Vec::new());
-        for (id, (quantities, first_day)) in self.0 {
+        for (id, quantities) in self.0 {
             let stored =
                 search::by_id(&mut booking.lock.tx, booking.lock.generation, &item::public_id(id))
                     .await?;
@@ -55,13 +56,20 @@ impl Deductions {
                 untracked.push(name);
                 continue;
             }
-            for (place, quantity) in quantities.into_iter().filter(|(_, it)| !it.is_zero()) {
+            let mut is_recounted = false;
+            for (place, (quantity, first_day)) in
+                quantities.into_iter().filter(|(_, it)| !it.0.is_zero())
+            {
                 let kind = if quantity > Decimal::ZERO {
                     MovementKind::Sale
                 } else {
                     MovementKind::Return
                 };
                 let location = source(&after, places[usize::from(place)].as_deref())?;
+                // A count on the day of a sale may have come after it.
+                let (db, from) = (&mut booking.lock.tx, item::start_of(first_day));
+                is_recounted |= after.file_date > Some(first_day)
+                    || movements::is_counted_from(db, id, location.as_deref(), from).await?;
                 for change in
                     Movement::of(kind, quantity.abs(), location).apply(&mut after, booking.at_ms)?
                 {
@@ -73,21 +81,23 @@ impl Deductions {
             }
             if !changes.is_empty() {
                 booking.write(&stored, &after, &changes, LEDGER_KIND).await?;
-                recounted.extend((after.file_date > Some(first_day)).then_some(name));
+                recounted.extend(is_recounted.then_some(name));
                 changed += 1;
             }
         }
-        let warning = |names: Vec<String>, what: &str| {
+        let named = |names: Vec<String>, what: &str| {
             Some(format!("Products {what}: {}, such as {}.", names.len(), names.first()?))
         };
-        let warnings = [
-            warning(untracked, "whose stock is not tracked, and so was not changed"),
-            warning(
-                recounted,
-                "whose stock figure is newer than some of these sales, which may now be off it twice",
-            ),
-        ];
-        Ok((changed, warnings.into_iter().flatten().collect()))
+        let alert =
+            named(recounted, "whose count or stock figure may be newer than some of these sales");
+        let alert = alert.map(|products| {
+            let message = format!(
+                "{products} Those sales would come off the stock twice. Import the file without \
+                 taking it off the stock, or count these products again afterwards."
+            );
+            Alert::new(AlertKind::CountedTwice, message)
+        });
+        Ok((changed, alert, named(untracked, "whose stock is not tracked, and so was not changed")))
     }
 }
 

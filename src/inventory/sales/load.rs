@@ -16,6 +16,8 @@ use crate::text::printable;
 
 /// Each day takes a statement, under the write lock.
 const MOST_DAYS: i64 = 3660;
+const NOTHING_DEDUCTED: &str = "This import takes nothing off the stock, as its sales are all counted \
+    already. If the earlier import did not take them off, undo that first, then import this file again.";
 
 pub struct SalesRequest {
     /// What the file is called in the list of imports.
@@ -50,18 +52,23 @@ impl Inventory {
         {
             warnings.push("Sales were also recorded by hand on these days. Any that the file has too count twice.".into());
         }
-        let (deducted, cautions) = deductions
+        let (deducted, recounted, untracked) = deductions
             .book(&mut Booking::new(self, &mut lock, &source, None), &file.places)
             .await?;
         sales.deducted = deducted;
-        warnings.extend(cautions);
+        warnings.extend(untracked);
 
         let Overlap { new_lines: added, revised_lines: changed, .. } = overlap;
         let lines = file.lines.iter().filter(|line| !line.is_void).count() as u64;
+        if request.deduct && lines > 0 && added + changed == 0 {
+            warnings.push(NOTHING_DEDUCTED.into());
+        }
         let live = imports::live(&mut lock.tx).await?;
         let totals = self.summary_of(&mut lock.tx, &live, None).await?;
-        let check =
-            keys::digest(&format!("{added} {changed} {lines} {}", serde_json::to_string(&sales)?));
+        // A count since the dry run is a reason to ask again.
+        let caution = recounted.as_ref().map_or("", |alert| &alert.message);
+        let held = serde_json::to_string(&sales)?;
+        let check = keys::digest(&format!("{added} {changed} {lines} {held}{caution}"));
         let mut outcome = LoadOutcome {
             id: None,
             kind: ImportKind::Sales,
@@ -76,7 +83,7 @@ impl Inventory {
             alerts: Vec::new(),
             warnings,
         };
-        outcome.add_first(overlap.alerts(), Vec::new());
+        outcome.add_first(overlap.alerts().into_iter().chain(recounted).collect(), Vec::new());
         if request.dry_run || !request.consent.allows(&outcome)? {
             return Ok((outcome, sales));
         }

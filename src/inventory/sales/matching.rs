@@ -8,7 +8,6 @@ use sqlx::AnyConnection;
 use super::file::SoldProduct;
 use crate::inventory::item::Item;
 use crate::inventory::{Result, catalogue, keys};
-use crate::units;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Matched {
@@ -94,8 +93,8 @@ fn consider(best: &mut Option<Candidate>, sign: Sign, item: &Item, product: &Sol
         Some(held) if held.rank < rank => {}
         Some(held) if held.rank == rank => held.has_rival |= held.id != item.id,
         _ => {
-            let units = product.unit.as_ref().zip(item.unit.as_ref());
-            let ratio = units.map_or(Some(Decimal::ONE), |(from, to)| units::ratio(from, to));
+            let ratio =
+                product.unit.as_ref().map_or(Some(Decimal::ONE), |it| item.amount_in_one(it));
             *best = Some(Candidate { rank, id: item.id, ratio, has_rival: false });
         }
     }

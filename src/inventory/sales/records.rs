@@ -14,6 +14,8 @@ use crate::units;
 
 /// Four weeks have each day of the week equally often.
 pub const RECENT_DAYS: u64 = 28;
+/// Sales recorded over fewer days than this say less about the pace than the files before them.
+const FEWEST_RECORDED_DAYS: i64 = 7;
 
 #[derive(Debug, Clone, Default)]
 pub struct Records {
@@ -23,6 +25,8 @@ pub struct Records {
     /// That of the imported sales.
     currency: Option<String>,
     has_recorded_sales: bool,
+    /// The last day of the files, where the sales recorded after it span too few days.
+    pace_ends: Option<NaiveDate>,
 }
 
 /// What every look-up of a product needs of the imported sales, as of their latest write.
@@ -60,9 +64,10 @@ impl Records {
         days as u32
     }
 
-    /// The four weeks that end on the latest day with sales.
+    /// The four weeks that end on the latest day with sales, leaving aside a few recorded after the files.
     pub fn recent(&self, today: NaiveDate) -> Option<Period> {
-        let last = self.covering(Period { from: NaiveDate::MIN, to: today })?.to;
+        let to = self.pace_ends.map_or(today, |day| day.min(today));
+        let last = self.covering(Period { from: NaiveDate::MIN, to })?.to;
         self.covering(Period::days_up_to(last, RECENT_DAYS))
     }
 }
@@ -81,7 +86,7 @@ impl Inventory {
             let currency = imports.first().and_then(|latest| latest.currency.clone());
             let mut spans: Vec<_> = imports.iter().map(|import| import.days).collect();
             spans.sort_by_key(|span| span.from);
-            records = Records { revision, spans, currency, has_recorded_sales: false };
+            records = Records { revision, spans, currency, ..Records::default() };
             cached.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&records);
         }
         records.has_recorded_sales = last_sale > 0;
@@ -90,7 +95,10 @@ impl Inventory {
         if last_sale >= after_files
             && let Some(first) = movements::first_sale_from(db, after_files).await?
         {
-            records.spans.push(Period { from: local_date(first), to: local_date(last_sale) });
+            let (from, to) = (local_date(first), local_date(last_sale));
+            let is_brief = (to - from).num_days() + 1 < FEWEST_RECORDED_DAYS;
+            records.pace_ends = records.extent().map(|files| files.to).filter(|_| is_brief);
+            records.spans.push(Period { from, to });
         }
         Ok(records)
     }

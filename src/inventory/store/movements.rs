@@ -91,6 +91,22 @@ pub async fn is_overruled(db: &mut AnyConnection, entry: &Moved, revision: i64) 
     Ok(locations.iter().any(|location| keys::label(Some(location)) == place))
 }
 
+/// Whether an item was counted at a location, or as a whole, from a moment on.
+pub async fn is_counted_from(
+    db: &mut AnyConnection,
+    item: i64,
+    location: Option<&str>,
+    moment: i64,
+) -> Result<bool> {
+    // Written so that the index by item serves, rather than that by kind.
+    let select = format!(
+        "SELECT DISTINCT location {COUNTED} AND kind || '' = 'count' AND recorded_at >= $2 AND {STANDS}"
+    );
+    let query = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).bind(item);
+    let (counted, place) = (query.bind(moment).fetch_all(db).await?, keys::label(location));
+    Ok(counted.iter().any(|it| it.is_empty() || place.is_empty() || keys::label(Some(it)) == place))
+}
+
 pub async fn is_reversed(db: &mut AnyConnection, revision: i64) -> Result<bool> {
     let select = sqlx::query("SELECT revision FROM stock_reversals WHERE revision = $1");
     Ok(select.bind(revision).fetch_optional(db).await?.is_some())

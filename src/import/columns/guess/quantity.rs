@@ -234,7 +234,21 @@ impl Guesser<'_> {
         }
     }
 
+    /// Beside cases and their size, another figure is most likely the loose rest.
+    fn why_no_column_fits(&self) -> Option<String> {
+        let size = self.label(self.mapping.columns.get(Field::CaseSize)?);
+        let cases = self.label(*self.free(&self.vocabulary.words.cases).first()?);
+        Some(format!(
+            "The stock seems to be {cases} times {size}, plus any loose units, so no one column holds \
+             it. Add a column \"Quantity\" with that sum. If a column does hold it, use --map quantity=COLUMN."
+        ))
+    }
+
     fn suggest_quantity(&mut self) {
+        if let Some(reason) = self.why_no_column_fits() {
+            self.mapping.layout.no_stock_hint = Some(reason);
+            return;
+        }
         let candidates = self.candidates();
         let rank = |at: &&usize| {
             let contents = &self.contents[**at];

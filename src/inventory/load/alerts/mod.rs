@@ -43,6 +43,10 @@ pub enum AlertKind {
     /// Rows may have been added up that are not separate stock.
     CountedTwice,
     SalesReplaced,
+    /// A quantity may be in cases, or in cases of another size.
+    PerhapsCases,
+    /// Lines were counted as sales whose status or type may mean something else.
+    UnknownStatus,
 }
 
 impl Alert {
@@ -64,6 +68,8 @@ pub enum Concern {
     Untracked,
     SeveralProducts,
     NewProduct,
+    PerhapsCases,
+    OtherCaseSize,
     EarlierMovement,
     UnlikeName,
     SkuTaken,
@@ -129,6 +135,16 @@ impl Concern {
                 Some(NewProducts),
                 "Nothing in stock has the line's code or name, so it is added",
                 "If it is stocked under another name, mend the line.",
+            ),
+            Self::PerhapsCases => (
+                Some(AlertKind::PerhapsCases),
+                "The quantity may be in cases, but is booked as single units",
+                "If it is in cases, multiply it out, or add a Unit column that says \"case\".",
+            ),
+            Self::OtherCaseSize => (
+                Some(AlertKind::PerhapsCases),
+                "Cases are converted by the stored case size, although the line gives another",
+                "If the line is right, give its quantity in the unit that the product is kept in.",
             ),
             Self::EarlierMovement => (
                 None,

@@ -1,4 +1,4 @@
-//! Notices a stock file that would wipe out a sale or another movement.
+//! Notices a stock file or a count that would wipe out a sale or another movement.
 
 use chrono::{DateTime, Local};
 use rust_decimal::Decimal;
@@ -30,15 +30,15 @@ pub fn replaced(old: &Item, merged: &Merged, scope: &Scope) -> Option<(Concern, 
         let at = DateTime::from_timestamp_millis(moved.at_ms)?;
         let when = at.with_timezone(&Local);
         let is_stock_file = scope.request.kind == ImportKind::Stock;
-        let dated =
-            merged.item.file_date.filter(|_| is_stock_file).map(|it| it.cmp(&when.date_naive()));
+        let date = if is_stock_file { merged.item.file_date } else { merged.listed_on };
+        let dated = date.map(|it| it.cmp(&when.date_naive()));
         let is_as_before = figure.is_some() && figure == before.on_hand.map(|it| it - moved.by);
         let concern = match dated {
             _ if scope.request.saved_at.is_some_and(|saved| saved < at) => Concern::NewerMovement,
-            // A count is meant to overrule the ledger.
+            Some(std::cmp::Ordering::Less) => Concern::NewerMovement,
+            // A count is meant to overrule what came before it.
             _ if !is_stock_file => return None,
             Some(std::cmp::Ordering::Greater) => return None,
-            Some(std::cmp::Ordering::Less) => Concern::NewerMovement,
             _ if is_as_before => Concern::NewerMovement,
             _ => Concern::EarlierMovement,
         };

@@ -118,6 +118,7 @@ impl Plan {
                 first_lot.get_or_insert(line);
             }
         }
+        let has_row_without_unit = combiner.has_row_without_unit;
         let (has_unreadable_row, item) = (combiner.has_unreadable_row, combiner.finish());
         if let Some(line) = first_lot {
             record.lots.add(|| {
@@ -129,7 +130,7 @@ impl Plan {
             });
         }
         let is_namesake = self.namesakes.contains(&pairing);
-        Ok(Some(Listed { item, has_unreadable_row, is_namesake }))
+        Ok(Some(Listed { item, has_unreadable_row, has_row_without_unit, is_namesake }))
     }
 
     fn warn_of_shared_sku(&mut self, at: u32, item: &Item, record: &mut Record) -> Result<()> {
