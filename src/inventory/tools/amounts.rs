@@ -27,7 +27,7 @@ pub fn in_own_unit(amount: Decimal, unit: Option<&str>, item: &Item) -> Result<D
     let (name, word) = (short(item.title()), text::words(unit).concat());
     let name_words = text::words(item.title());
     match item.case_size {
-        Some(size) if word == "case" => return Ok(amount.saturating_mul(size).normalize()),
+        Some(size) if units::is_case(unit) => return Ok(amount.saturating_mul(size).normalize()),
         Some(size)
             if size > Decimal::ONE
                 && PERHAPS_CASES.contains(&&*word)
