@@ -102,10 +102,8 @@ impl Prompt {
 
     /// What is said and replied in it. Without `is_whole`, the reason is all that is shown of the insight.
     fn example(&self, entry: &Entry, is_whole: bool) -> Vec<[String; 2]> {
-        let mut fields = entry
-            .insight
-            .iter()
-            .map(|(name, value)| (self.keys.written(name).to_owned(), value.clone()));
+        let fields = entry.insight.fields().into_iter();
+        let mut fields = fields.map(|(name, value)| (self.keys.written(&name).to_owned(), value));
         let reason = fields.next();
         let rest = fields.filter(|(name, _)| is_whole || name == MORE_LOOKUPS);
         let call = if self.native_tools.is_empty() {
@@ -129,10 +127,10 @@ impl Prompt {
 
     /// An operator's example may give only a reason, and a native call that copied it would be rejected.
     fn complete_insight(&self, fields: &mut Map<String, Value>) {
-        let pattern = self.fixed.first().into_iter().flat_map(|entry| &entry.insight);
+        let pattern = self.fixed.first().into_iter().flat_map(|entry| entry.insight.fields());
         for (name, value) in pattern.filter(|(name, _)| *name != MORE_LOOKUPS) {
             // Its notes are about its own question.
-            fields.entry(name).or_insert(if value.is_array() { json!([]) } else { value.clone() });
+            fields.entry(name).or_insert(if value.is_array() { json!([]) } else { value });
         }
     }
 

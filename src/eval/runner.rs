@@ -42,8 +42,10 @@ impl Evaluation {
         load_stock(&app, suite, folder.path()).await?;
 
         let examples = app.agent.standing_examples();
-        let reasons = examples.filter_map(|it| it.insight.get("reasoningExplanation")?.as_str());
-        let example_reasons = reasons.map(str::to_owned).collect();
+        let reasons = examples.filter_map(|it| {
+            Some(it.insight.fields().get("reasoningExplanation")?.as_str()?.to_owned())
+        });
+        let example_reasons = reasons.collect();
         Ok(Self { app, example_reasons, _folder: folder })
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Bank, Entry, Term};
+use super::{Bank, Entry, Packed, Term};
 use crate::agent::question::{Asked, Language};
 use crate::agent::template;
 use crate::runs::ExampleSource;
@@ -83,7 +83,7 @@ fn entry(group: &Group, line: &str, language: &Language, bank: &Bank) -> Entry {
             _ => None,
         }
     };
-    let filled = |fields: &Map<String, Value>| {
+    let filled = |fields: &Map<String, Value>| -> Map<String, Value> {
         fields
             .iter()
             .filter_map(|(name, value)| Some((name.clone(), fill(value, &slot)?)))
@@ -95,7 +95,7 @@ fn entry(group: &Group, line: &str, language: &Language, bank: &Bank) -> Entry {
         after: (!earlier.text.is_empty()).then(|| [earlier.text.clone(), String::new()]),
         tool: group.tool.clone(),
         arguments: filled(&group.arguments),
-        insight: filled(&group.insight),
+        insight: Packed::from(filled(&group.insight)),
         then: None,
         source: ExampleSource::BuiltIn,
         wording: asked.wording(),

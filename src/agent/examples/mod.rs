@@ -41,7 +41,7 @@ pub struct Entry {
     pub tool: String,
     pub arguments: Map<String, Value>,
     /// The insight's fields, the reason first, and `moreLookups` where it is true.
-    pub insight: Map<String, Value>,
+    pub insight: Packed,
     /// The tool's result and the answer written from it.
     pub then: Option<[String; 2]>,
     pub source: ExampleSource,
@@ -52,6 +52,22 @@ pub struct Entry {
     pub follows: Option<String>,
     /// It keeps the choices of the call before it, such as a list's status, whatever they were.
     pub narrows: bool,
+}
+
+/// An object kept as its JSON. As maps, the bank's insights take megabytes, and few are ever shown.
+#[derive(Debug, Clone)]
+pub struct Packed(Box<str>);
+
+impl Packed {
+    pub fn fields(&self) -> Map<String, Value> {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+}
+
+impl From<Map<String, Value>> for Packed {
+    fn from(fields: Map<String, Value>) -> Self {
+        Self(Value::from(fields).to_string().into())
+    }
 }
 
 /// What a call means apart from its names and numbers: the tool, and choices such as a status.

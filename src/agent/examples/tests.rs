@@ -21,14 +21,14 @@ async fn every_example_is_a_valid_call_whose_reason_quotes_its_question() {
     let agent = &app(&scratch).await.agent;
     let mut confidences = HashSet::new();
     for entry in agent.standing_examples() {
-        let fields = entry.insight.clone().into_iter().chain(entry.arguments.clone()).collect();
+        let fields = entry.insight.fields().into_iter().chain(entry.arguments.clone()).collect();
         let intercepted = agent.augmenter.intercept(&RawCall::new(&entry.tool, fields));
         assert_eq!(intercepted.verdict.err(), None, "{}", entry.question);
         assert_eq!(intercepted.decision.repairs, [""; 0], "{}", entry.question);
         let reason = intercepted.decision.reasoning_explanation.unwrap();
         let cue = reason.split_once("('").unwrap().1.rsplit_once("')").unwrap().0;
         assert!(!cue.is_empty() && entry.question.contains(cue), "{reason}");
-        confidences.insert(entry.insight["confidence"].to_string());
+        confidences.insert(entry.insight.fields()["confidence"].to_string());
     }
     assert!(confidences.len() >= 4, "{confidences:?}");
 }

@@ -122,12 +122,16 @@ impl StockChange {
         })?;
         let quantity = amounts::asking_back(quantity, args.unit.as_deref(), &item)?;
         let from = scope.place(&args.location).await?.name().map(str::to_owned);
-        let to = scope.place(&args.to_location).await?.name().map(str::to_owned);
+        // What is sold or thrown away goes to no place of the shop's.
+        let to =
+            args.to_location.filter(|_| !matches!(kind, MovementKind::Sale | MovementKind::Waste));
+        let to = scope.place(&to).await?.name().map(str::to_owned);
         let (from, to_location) = match kind {
             MovementKind::Transfer => {
+                let to = to.filter(|to| Some(to) != from.as_ref());
                 let to =
                     to.ok_or_else(|| which_place("toLocation", "to", &item, from.as_deref()))?;
-                (from.filter(|from| *from != to), Some(to))
+                (from, Some(to))
             }
             // "Delivered to the cold store".
             _ => (from.or(to), None),

@@ -67,6 +67,8 @@ async fn a_change_is_only_proposed_and_asks_for_what_is_unclear() {
         (json!({"kind": "sale", "productId": "jam"}), "Nothing has been changed. How many of Jam (J1)? Say it again with the quantity."),
         (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "toLocation": "front"}), "Proposed: Move 3 Tea from Back to Front: 5 to 2, and 2 to 5. Nothing changes until it is approved."),
         (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "location": "front"}), "Nothing has been changed. Tea (T1) has 2 at Front and 5 at Back. Which location should it move to?"),
+        (json!({"kind": "transfer", "productId": "tea", "quantity": 3, "location": "front", "toLocation": "front"}), "Nothing has been changed. Tea (T1) has 2 at Front and 5 at Back. Which location should it move to?"),
+        (json!({"kind": "waste", "productId": "jam", "quantity": 1, "toLocation": "the skip"}), "Proposed: Write off 1 Jam at Front: 8 to 7. Nothing changes until it is approved."),
         (json!({"kind": "order", "productId": "leaf co"}), "Proposed: Mark 12 Tea as ordered for Back: 0 to 12 incoming. Nothing changes until it is approved."),
         (json!({"kind": "undo", "productId": "jam"}), "Nothing has been changed. Jam (J1) has no movement to undo since a file last set its figure."),
     ]).await;
