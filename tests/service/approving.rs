@@ -163,7 +163,7 @@ async fn kill_during_approvals(launch: Launch) {
     let mut app = TestApp::start_with(launch, [prose("")]).await;
     let mut ids = Vec::new();
     for _ in 0..30 {
-        ids.push(app.propose(change("delivery", 1)).await);
+        ids.push(app.propose(change("return", 1)).await);
     }
     for batch in ids.chunks(10) {
         let send = |id| Box::pin(app.post(&format!("/api/proposals/{id}/approve")).send());
