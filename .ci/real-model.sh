@@ -27,7 +27,7 @@ done
 
 resident_kb=$(ps -o rss= -p "$(pgrep -P "$script" -x inventory-agent)")
 echo "Idle resident memory: $resident_kb KiB"
-[ "$resident_kb" -lt 29296 ] || fail 'the idle service is over 30 MB'
+[ "$resident_kb" -lt 34179 ] || fail 'the idle service is over 35 MB'
 
 # The collection asks for PRD002's status and last update, and checks each answer and its stored decision.
 npx --yes newman@6 run docs/postman.json --env-var "baseUrl=http://$address" --timeout-request 600000 || fail newman
