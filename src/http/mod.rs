@@ -1,5 +1,6 @@
 //! The HTTP interface.
 
+mod about;
 mod agui;
 mod body;
 mod guard;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
-use axum::routing::{delete, get, post};
+use axum::routing::{get, post};
 
 use crate::app::App;
 use problem::Problem;
@@ -32,18 +33,14 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/agui", post(agui::run))
         .route("/api/runs", get(runs::list))
         .route("/api/runs/{id}", get(runs::get))
-        .route("/api/runs/{id}/replay", post(review::replay))
-        .route("/api/runs/{id}/feedback", post(review::feedback))
-        .route("/api/runs/{id}/feedback", delete(review::unmark))
-        .route("/api/runs/{id}/probe", post(review::probe))
-        .route("/api/quality", get(review::quality))
-        .route("/api/feedback/cases", get(review::cases))
         .route("/api/tools", get(runs::tools))
+        .route("/api/about", get(about::show))
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
         .route("/metrics", get(metrics::show))
         .route("/openapi.json", get(openapi::show))
         .with_state(Arc::clone(&app))
+        .merge(review::routes(Arc::clone(&app)))
         .merge(inventory::routes(app.inventory.clone()))
         .merge(reports::routes(app.inventory.clone()))
         .merge(proposals::routes(Arc::clone(&app)))

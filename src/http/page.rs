@@ -4,6 +4,7 @@ use axum::Router;
 use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::get;
+use include_dir::{Dir, File, include_dir};
 
 /// Only our own files run or load, and Trusted Types make the browser refuse to parse a string as
 /// markup, so a slip in the page cannot turn a product's name into an element.
@@ -11,81 +12,37 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
 
-macro_rules! embed {
-    ($($name:literal,)*) => {
-        &[$((concat!("/page/", $name), include_str!(concat!("page/", $name))),)*]
-    };
-}
-
-/// Each file's route and text.
-const FILES: &[(&str, &str)] = embed![
-    "cards/card.js",
-    "cards/chart.js",
-    "cards/entry.js",
-    "cards/head.js",
-    "cards/history.js",
-    "cards/order.js",
-    "cards/product.js",
-    "cards/proposal.js",
-    "cards/table.js",
-    "icon.svg",
-    "inventory/advice.js",
-    "inventory/dialog.js",
-    "inventory/fields.js",
-    "inventory/history.js",
-    "inventory/importer.js",
-    "inventory/mapping.js",
-    "inventory/movements.js",
-    "inventory/pending.js",
-    "inventory/products.js",
-    "inventory/record.js",
-    "inventory/report.js",
-    "inventory/summary.js",
-    "lib/api.js",
-    "lib/dom.js",
-    "lib/download.js",
-    "lib/format.js",
-    "lib/key.js",
-    "lib/readiness.js",
-    "lib/widgets.js",
-    "main.js",
-    "run/answer.js",
-    "run/comparison.js",
-    "run/decision.js",
-    "run/doubt.js",
-    "run/exchange.js",
-    "run/expectation.js",
-    "run/feedback.js",
-    "run/probe.js",
-    "run/timeline.js",
-    "styles/ask.css",
-    "styles/base.css",
-    "styles/cards.css",
-    "styles/controls.css",
-    "styles/run.css",
-    "styles/views.css",
-    "views/ask.js",
-    "views/inventory.js",
-    "views/quality.js",
-    "views/run.js",
-    "views/runs.js",
-];
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/http/page");
 
 /// The page and its files. They hold no data, so they need no key.
 pub fn routes() -> Router {
-    let index = ("/", include_str!("page/index.html"));
-    FILES.iter().chain([&index]).fold(Router::new(), |router, &(path, text)| {
-        router.route(path, get(move || async move { file(path, text) }))
+    routes_of(&FILES)
+}
+
+fn routes_of(folder: &'static Dir<'static>) -> Router {
+    let inner = folder.dirs().map(routes_of).fold(Router::new(), Router::merge);
+    folder.files().fold(inner, |router, found| {
+        let name = found.path().to_str().unwrap_or_default();
+        let route = if name == "index.html" { "/".to_owned() } else { format!("/page/{name}") };
+        match content_type(name) {
+            Some(kind) => router.route(&route, get(move || async move { file(kind, found) })),
+            None => router,
+        }
     })
 }
 
-fn file(path: &str, text: &'static str) -> impl IntoResponse + use<> {
-    let content_type = match path.rsplit_once('.') {
-        Some((_, "js")) => "text/javascript; charset=utf-8",
-        Some((_, "css")) => "text/css; charset=utf-8",
-        Some((_, "svg")) => "image/svg+xml",
-        _ => "text/html; charset=utf-8",
-    };
+/// `None` for a file that the browser has no use for, such as type declarations.
+fn content_type(name: &str) -> Option<&'static str> {
+    match name.rsplit_once('.')?.1 {
+        "js" => Some("text/javascript; charset=utf-8"),
+        "css" => Some("text/css; charset=utf-8"),
+        "svg" => Some("image/svg+xml"),
+        "html" => Some("text/html; charset=utf-8"),
+        _ => None,
+    }
+}
+
+fn file(content_type: &'static str, found: &'static File<'static>) -> impl IntoResponse + use<> {
     let headers = [
         (header::CONTENT_TYPE, content_type),
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -94,5 +51,5 @@ fn file(path: &str, text: &'static str) -> impl IntoResponse + use<> {
         // After an upgrade, modules of two versions must never meet.
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    (headers, text)
+    (headers, found.contents())
 }

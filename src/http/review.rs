@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::{delete, get, post};
+use axum::{Json, Router};
 
 use super::problem::Problem;
 use super::{body, query, runs};
@@ -16,9 +17,20 @@ use crate::app::{App, MarkError, ProbeError};
 use crate::eval::{Quality, Replay, export_marked_runs, require_tool};
 use crate::runs::{Feedback, Run};
 
+pub fn routes(app: Arc<App>) -> Router {
+    Router::new()
+        .route("/api/runs/{id}/replay", post(replay))
+        .route("/api/runs/{id}/feedback", post(feedback))
+        .route("/api/runs/{id}/feedback", delete(unmark))
+        .route("/api/runs/{id}/probe", post(probe))
+        .route("/api/quality", get(quality))
+        .route("/api/feedback/cases", get(cases))
+        .with_state(app)
+}
+
 const LONGEST_COMMENT: usize = 2000;
 
-pub async fn replay(
+async fn replay(
     State(app): State<Arc<App>>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<Response, Problem> {
@@ -30,7 +42,7 @@ pub async fn replay(
     Ok(query::with_run_headers(reply, &replay.run.id, &replay.run.thread_id))
 }
 
-pub async fn feedback(
+async fn feedback(
     State(app): State<Arc<App>>,
     id: Result<Path<String>, PathRejection>,
     body: Body,
@@ -55,7 +67,7 @@ pub async fn feedback(
     Ok(Json(Run { feedback: Some(feedback), ..run }))
 }
 
-pub async fn unmark(
+async fn unmark(
     State(app): State<Arc<App>>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<Json<Run>, Problem> {
@@ -64,7 +76,7 @@ pub async fn unmark(
     Ok(Json(Run { feedback: None, ..run }))
 }
 
-pub async fn probe(
+async fn probe(
     State(app): State<Arc<App>>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<Json<Probe>, Problem> {
@@ -76,11 +88,11 @@ pub async fn probe(
     })
 }
 
-pub async fn quality(State(app): State<Arc<App>>) -> Result<Json<Quality>, Problem> {
+async fn quality(State(app): State<Arc<App>>) -> Result<Json<Quality>, Problem> {
     Ok(Json(Quality::of_stored_runs(&app.runs).await?))
 }
 
-pub async fn cases(State(app): State<Arc<App>>) -> Result<Response, Problem> {
+async fn cases(State(app): State<Arc<App>>) -> Result<Response, Problem> {
     let headers = [
         (header::CONTENT_TYPE, "application/toml; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"marked-runs.toml\""),

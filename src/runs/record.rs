@@ -81,11 +81,15 @@ impl Run {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum RunSource {
-    /// A question about the stock.
+    /// A question put to the agent.
     #[default]
     Query,
     /// An import that asked what a file's columns are.
     Import,
+    /// A call that an MCP client made.
+    Mcp,
+    /// A call made with `POST /api/tools/{name}`.
+    Direct,
 }
 
 /// A unique id. Later ids sort after earlier ones.

@@ -9,6 +9,7 @@ use axum::http::{Method, header};
 use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
+use super::about::About;
 use super::agui::RunAgentInput;
 use super::health::Health;
 use super::imports::{self, Undone};
@@ -172,6 +173,8 @@ fn inventory(api: &mut Document) {
 }
 
 fn operations(api: &mut Document) {
+    api.route(Method::GET, "/api/about", "getAbout", "What the service has, and the key may do")
+        .gives::<About>(200);
     api.route(Method::GET, "/healthz", "isAlive", "Whether the process lives").gives::<Health>(200);
     api.route(Method::GET, "/readyz", "isReady", "Whether the database and the model answer")
         .gives::<Health>(200)
