@@ -38,7 +38,8 @@ pub async fn each(
 /// The first few of any number of entries, by a key. Of equal ones, the earlier comes first.
 pub struct Top<K, T> {
     limit: usize,
-    entries: Vec<(K, T)>,
+    /// Boxed, since each insertion moves the entries after it.
+    entries: Vec<(K, Box<T>)>,
     pub total: u64,
 }
 
@@ -51,12 +52,12 @@ impl<K: Ord, T> Top<K, T> {
         self.total += 1;
         let at = self.entries.partition_point(|(other, _)| *other <= key);
         if at < self.limit {
-            self.entries.insert(at, (key, entry));
+            self.entries.insert(at, (key, Box::new(entry)));
             self.entries.truncate(self.limit);
         }
     }
 
     pub fn first(&self) -> impl Iterator<Item = &T> + Clone {
-        self.entries.iter().map(|(_, entry)| entry)
+        self.entries.iter().map(|(_, entry)| &**entry)
     }
 }

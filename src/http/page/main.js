@@ -14,13 +14,14 @@ import { runsView } from "./views/runs.js";
 /** @returns {[string, HTMLElement]} the name of the view's tab, and the view */
 function route() {
   const [, name, id, query] = location.hash.match(/^#\/(\w*)\/?([^?]*)\??(.*)/) ?? [];
+  const filters = new URLSearchParams(query);
   switch (name) {
     case "runs":
-      return [name, id ? runView(id) : runsView(new URLSearchParams(query))];
+      return [name, id ? runView(id) : runsView(filters)];
     case "inventory":
-      return [name, inventoryView()];
+      return [name, inventoryView(filters)];
     case "quality":
-      return [name, qualityView()];
+      return [name, qualityView(filters)];
     default:
       return ["ask", askView()];
   }
@@ -35,12 +36,21 @@ function show() {
   }
 }
 
+/** Marks this entry of the browser's history, and says whether Back or Forward led to it. */
+function isReturnVisit() {
+  if (history.state?.visited) return true;
+  history.replaceState({ ...history.state, visited: true }, "");
+  return false;
+}
+
 addEventListener("hashchange", () => {
+  // On a return, the browser or the view puts the reader back where they were.
+  if (!isReturnVisit()) scrollTo(0, 0);
   show();
-  scrollTo(0, 0);
   byId("view").focus({ preventScroll: true });
 });
 addEventListener("visibilitychange", () => document.hidden || recheckProposals(document.body));
+isReturnVisit();
 show();
 offerKeyChange();
 checkReadiness();

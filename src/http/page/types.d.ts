@@ -172,6 +172,7 @@ export interface Call extends Partial<Insight> {
   arguments: unknown;
   outcome?: "ok" | "error" | "rejected";
   error?: string | null;
+  result?: unknown;
 }
 
 export interface Decision extends Call {

@@ -1,3 +1,4 @@
+mod cards;
 mod work;
 
 use super::*;

@@ -24,10 +24,10 @@ const NEARLY_A_YEAR: i64 = 300;
 const MOST_GIVEN_WHOLE: usize = 3;
 
 const COLUMNS: [Column; 5] = [
-    card::text("expiresOn", "Best before"),
-    card::number("daysLeft", "Days left"),
     card::number("quantity", "Quantity"),
     card::text("unit", "Unit"),
+    card::text("expiresOn", "Best before"),
+    card::number("daysLeft", "Days left"),
     card::text("location", "Location"),
 ];
 
@@ -65,7 +65,7 @@ impl Tool for Expiring {
             Some(period) => Some(period.to),
             None => today.checked_add_days(USUAL_DAYS).filter(|_| !is_about_few),
         };
-        let (mut due, mut later, mut undated) = (Top::new(CARD_ROWS as usize), Top::new(1), 0);
+        let (mut due, mut later, mut undated) = (Top::new(CARD_ROWS), Top::new(1), 0);
         scope
             .each(|item| {
                 let levels = item
@@ -123,8 +123,11 @@ impl Tool for Expiring {
                 &format!(" It leaves out {} with undated stock.", report.whole.products(undated));
         }
         let filters = json!({ "search": scope.search, "location": place.name(), "until": until });
-        let title = if due.total > 0 { "Best-before dates" } else { "The next best-before date" };
-        let table = report.table(title, &COLUMNS, due.total.max(1));
+        let title = match due.total {
+            0 => format!("The next best-before date{which}"),
+            _ => format!("Best-before dates{which}{by}"),
+        };
+        let table = report.table(&title, &COLUMNS, due.total.max(1));
         Ok(report.finish(
             sentence + place.caveat(),
             json!({ "filters": filters, "due": due.total }),

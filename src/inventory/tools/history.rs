@@ -1,11 +1,12 @@
 //! `getStockHistory`: a product's entries in the ledger.
 
+use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::card::Card;
+use super::card::{Card, Point};
 use super::wording::{self, Wording};
 use super::{MOST_NAMED, lookup, past};
 use crate::inventory::item::{Item, local_date};
@@ -52,10 +53,15 @@ impl Tool for StockHistory {
             "total": total,
             "shown": shown,
         });
-        let card =
-            Card::History { title: wording::name(&item), unit, points: &points, total, shown };
+        let dated = |entry| Point { entry, date: day_of(entry) };
+        let points = points.iter().map(dated).collect();
+        let card = Card::History { title: wording::name(&item), unit, points, total, shown };
         Ok(ToolOutput::new(data, sentence).with_card(card).with_subjects(vec![words.0]))
     }
+}
+
+fn day_of(entry: &Entry) -> NaiveDate {
+    local_date(entry.at.timestamp())
 }
 
 fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> String {
@@ -63,8 +69,12 @@ fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> Strin
     let Some(latest) = points.last() else {
         return format!("{name} has no stock history: the stock file gives no quantity for it.");
     };
-    let entries: Vec<_> =
-        points.iter().rev().take(MOST_NAMED).map(|entry| tell_entry(entry, words)).collect();
+    // Beside one location's change, the product's total would read as that location's.
+    let has_places =
+        item.levels.len() > 1 || points.iter().any(|it| it.location != latest.location);
+    let overall = if has_places { " overall" } else { "" };
+    let named = points.iter().rev().take(MOST_NAMED);
+    let entries: Vec<_> = named.map(|entry| tell_entry(entry, overall, words)).collect();
     let now = if item.is_archived() {
         "is no longer in the stock file".to_owned()
     } else {
@@ -81,8 +91,8 @@ fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> Strin
     )
 }
 
-fn tell_entry(entry: &Entry, words: &mut Wording) -> String {
-    let (day, kind) = (words.date(local_date(entry.at.timestamp())), &entry.kind);
+fn tell_entry(entry: &Entry, overall: &str, words: &mut Wording) -> String {
+    let (day, kind) = (words.date(day_of(entry)), &entry.kind);
     let at = entry
         .location
         .as_ref()
@@ -94,7 +104,7 @@ fn tell_entry(entry: &Entry, words: &mut Wording) -> String {
     let mut text = match aside {
         Some((change, figure)) => format!("{day}, {kind} {} {figure}{at}", words.change(change)),
         None => format!(
-            "{day}, {kind} {}{at}, making {}",
+            "{day}, {kind} {}{at}, making {}{overall}",
             words.change(entry.change),
             words.number("stock", entry.on_hand)
         ),

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::MOST_NAMED;
 use super::card::{self, Card, Table};
 use super::details::{self, Mentions};
-use super::lookup::{self, PRODUCT_COLUMNS, Whereabouts};
+use super::lookup::{self, Whereabouts};
 use super::wording::{self, Wording};
 use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::Item;
@@ -18,6 +18,9 @@ use crate::inventory::store::imports::{self, Import};
 use crate::inventory::view::{Product, plain};
 use crate::inventory::{Inventory, InventoryError};
 use crate::tool::{LEADER, RANK, Tool, ToolError, ToolOutput};
+
+/// How many products are listed unless a number is asked for. The card links to the rest.
+const USUAL_ROWS: usize = 50;
 
 pub struct ListProducts(pub Inventory);
 
@@ -75,7 +78,7 @@ impl Tool for ListProducts {
             place: place.key(),
             below,
             sort: args.sort,
-            limit: super::report::rows_wanted(args.limit) as u32,
+            limit: super::report::rows_asked(args.limit).unwrap_or(USUAL_ROWS) as u32,
             ..Filter::default()
         };
         let listing = self.0.list(&mut tx, &import, &filter).await?;
@@ -110,7 +113,7 @@ impl Report<'_> {
             (&self.filter, self.listing.total);
         let lines: Vec<_> = self.listing.items.iter().map(|item| self.line(item)).collect();
         let mut whole = Wording::default();
-        let (title, note) = (self.heading(&mut whole), self.note(&mut whole));
+        let (heading, note) = (self.heading(&mut whole), self.note(&mut whole));
         let named = self.listing.items.iter().zip(&lines).take(MOST_NAMED);
         let (entries, mut subjects): (Vec<_>, Vec<_>) =
             named.map(|(item, line)| self.entry(item, line)).unzip();
@@ -119,9 +122,9 @@ impl Report<'_> {
             words.label(RANK, if index == 0 { LEADER } else { "follower" });
         }
         let mut sentence = match total {
-            0 => format!("{title}."),
+            0 => format!("{heading}."),
             _ => format!(
-                "{title}{}: {}.",
+                "{heading}{}: {}.",
                 self.order(),
                 wording::series(&entries, total, &mut whole)
             ),
@@ -129,16 +132,7 @@ impl Report<'_> {
         sentence.extend(note.iter().map(|note| format!(" {note}")));
         sentence.extend(self.mentions.iter().map(|it| it.tell(&mut whole, &mut subjects)));
         subjects.push(whole);
-        let mut columns = PRODUCT_COLUMNS.to_vec();
-        columns.extend([card::number("value", "Value"), card::number("change", "Net change")]);
-        match status {
-            Some(StatusFilter::OnOrder) => columns.push(card::number("incoming", "Incoming")),
-            Some(StatusFilter::LowStock) => {
-                columns.push(card::number("reorderPoint", "Reorder point"))
-            }
-            _ => {}
-        }
-        let table = Table { note, ..Table::new(&title, &columns, &lines, total) };
+        let table = Table { note, ..self.table(&lines) };
         let data = json!({
             "items": lines,
             "total": total,
@@ -158,6 +152,35 @@ impl Report<'_> {
             .with_subjects(subjects.into_iter().map(|it| it.0).collect())
     }
 
+    fn table(&self, lines: &[Line]) -> Table {
+        let Filter { search, status, below, sort, .. } = self.filter;
+        let only_for = |wanted, column| (status == Some(wanted)).then_some(column);
+        // The figure that was asked about comes first, where a phone shows it.
+        let columns = [
+            Some(card::text("name", "Product")),
+            Some(card::text("sku", "SKU")),
+            Some(card::value_at(self.listing.basis)),
+            Some(card::number("change", "Net change")),
+            only_for(StatusFilter::OnOrder, card::number("incoming", "Incoming")),
+            Some(card::number("available", "Available")),
+            Some(card::text("unit", "Unit")),
+            only_for(StatusFilter::LowStock, card::number("reorderPoint", "Reorder point")),
+            Some(card::text("status", "Status")),
+        ];
+        let row = |(item, line): (&Item, &Line)| {
+            let mut row = json!(line);
+            row["currency"] = json!(item.currency_of(self.listing.basis));
+            row
+        };
+        let rows = Vec::from_iter(self.listing.items.iter().zip(lines).map(row));
+        let columns = Vec::from_iter(columns.into_iter().flatten());
+        let query = json!({ "q": search, "status": status, "location": self.place.name(), "below": below, "sort": sort });
+        Table {
+            products_query: Some(card::query_string(query)),
+            ..Table::new(&self.title(), &columns, &rows, self.listing.total)
+        }
+    }
+
     fn line(&self, item: &Item) -> Line {
         let figures = Figures::within(item, self.filter.place);
         let value =
@@ -173,8 +196,42 @@ impl Report<'_> {
 
     /// "3 products matching "tee" are out of stock at Shop".
     fn heading(&self, whole: &mut Wording) -> String {
+        let total = self.listing.total;
+        let states = self.states(total == 1, whole);
+        let count = whole.products(total);
+        let count = if total == 0 { "No products".to_owned() } else { count };
+        let (matching, at) = (self.matching(whole), self.place.at(whole));
+        let is = if total == 1 { "is" } else { "are" };
+        match states {
+            Some(states) => format!("{count}{matching} {states}{at}"),
+            None => format!("There {is} {}{matching}{at}", count.to_lowercase()),
+        }
+    }
+
+    /// The card's title. That of a ranking counts the rows on the card, not all that were ranked.
+    fn title(&self) -> String {
+        let (words, shown) = (&mut Wording::default(), self.listing.items.len() as u64);
+        let is_top = shown < self.listing.total && !self.mixes_currencies();
+        let quality = match self.filter.sort.filter(|_| is_top) {
+            Some(Sort::Most) => "most stock".to_owned(),
+            Some(Sort::Least) => "least stock".to_owned(),
+            Some(Sort::Value) => format!("highest value at {}", self.listing.basis),
+            None => return self.heading(words) + &self.order(),
+        };
+        let count = if shown == 1 { "product".to_owned() } else { words.products(shown) };
+        let (matching, at) = (self.matching(words), self.place.at(words));
+        let among = self.states(false, words).map(|states| format!(", of those that {states}"));
+        format!("The {count}{matching} with the {quality}{at}{}", among.unwrap_or_default())
+    }
+
+    fn matching(&self, whole: &mut Wording) -> String {
+        lookup::matching(self.filter.search, self.listing.respelling.as_deref(), whole)
+    }
+
+    /// "are low on stock and are below 5", where the list is filtered so.
+    fn states(&self, is_one: bool, whole: &mut Wording) -> Option<String> {
         let (filter, total) = (&self.filter, self.listing.total);
-        let (is, has) = if total == 1 { ("is", "has") } else { ("are", "have") };
+        let (is, has) = if is_one { ("is", "has") } else { ("are", "have") };
         let mut counted = |status: Status, text: &str| {
             whole.number_at(status.key(), "count", total);
             whole.label("status", status.key());
@@ -192,14 +249,7 @@ impl Report<'_> {
         states.extend(
             filter.below.map(|limit| format!("{is} below {}", whole.number("limit", limit))),
         );
-        let count = whole.products(total);
-        let count = if total == 0 { "No products".to_owned() } else { count };
-        let matching = lookup::matching(filter.search, self.listing.respelling.as_deref(), whole);
-        let at = self.place.at(whole);
-        if states.is_empty() {
-            return format!("There {is} {}{matching}{at}", count.to_lowercase());
-        }
-        format!("{count}{matching} {}{at}", states.join(" and "))
+        (!states.is_empty()).then(|| states.join(" and "))
     }
 
     fn mixes_currencies(&self) -> bool {

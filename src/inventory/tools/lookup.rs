@@ -20,9 +20,9 @@ const WHICH_ONE: &str = "Which one do you mean?";
 pub const PRODUCT_COLUMNS: [Column; 5] = [
     card::text("name", "Product"),
     card::text("sku", "SKU"),
-    card::text("status", "Status"),
     card::number("available", "Available"),
     card::text("unit", "Unit"),
+    card::text("status", "Status"),
 ];
 
 pub fn query(text: String) -> Option<String> {
@@ -33,7 +33,11 @@ pub fn no_product_named() -> ToolError {
     ToolError::refused("No product was named. Give a SKU, a barcode or a name.")
 }
 
-pub fn refuse(output: ToolOutput) -> ToolError {
+/// A refusal that waits for the asker's reply is marked, so that a client need not call it an error.
+pub fn refuse(mut output: ToolOutput) -> ToolError {
+    if output.unsettled.iter().any(|it| !matches!(it, Unsettled::NotFound { .. })) {
+        output.data["asksBack"] = true.into();
+    }
     ToolError::Refused(Box::new(output))
 }
 
@@ -95,7 +99,10 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
     );
     subjects.push(whole.0);
     let candidates: Vec<_> = first.iter().map(|item| Product::new(item, None, settings)).collect();
-    let table = Table::new(WHICH_ONE, &PRODUCT_COLUMNS, &candidates, total as u64);
+    let table = Table {
+        products_query: Some(card::query_string(json!({ "q": asked }))),
+        ..Table::new(WHICH_ONE, &PRODUCT_COLUMNS, &candidates, total as u64)
+    };
     let data = json!({
         "error": "Several products match.",
         "query": asked,
@@ -157,7 +164,7 @@ impl Whereabouts {
             Err(names) => names,
         };
         let sentence = which_location(asked, &names);
-        let names = &names[..names.len().min(super::CARD_ROWS as usize)];
+        let names = &names[..names.len().min(super::RESULT_ROWS)];
         let mut words = Wording::default();
         for name in names.iter().map(String::as_str).chain([asked]) {
             words.text("location", name);

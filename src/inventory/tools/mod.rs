@@ -25,8 +25,10 @@ use crate::tool::{Tool, ToolGuide, Toolbox};
 
 /// How many things a sentence names, however many there are.
 const MOST_NAMED: usize = 10;
-/// How many rows a card holds, unless a number was asked for.
-const CARD_ROWS: u32 = 50;
+/// How many rows a result holds at most. Other programs and agents read it, so it stays small.
+const RESULT_ROWS: usize = 100;
+/// How many rows a card holds at most, which is the whole list for most shops.
+const CARD_ROWS: usize = 500;
 
 /// The tools, each with the guide for its name.
 pub fn toolbox(inventory: &Inventory, guide: impl Fn(&str) -> ToolGuide) -> Toolbox {

@@ -21,15 +21,14 @@ use crate::units;
 const FORMULA: &str =
     "Margin is price less cost, as a share of the price, with no allowance for tax.";
 
-const COLUMNS: [Column; 8] = [
+const COLUMNS: [Column; 7] = [
     card::number("quantity", "Quantity"),
     card::text("unit", "Unit"),
-    card::number("price", "Price"),
-    card::number("amount", "Amount"),
-    card::number("cost", "Cost"),
-    card::number("margin", "Margin"),
+    card::money("amount", "Amount"),
     card::number("marginPercent", "Margin %"),
-    card::text("currency", "Currency"),
+    card::price("price", "Price"),
+    card::price("cost", "Cost"),
+    card::price("margin", "Margin"),
 ];
 
 pub struct Prices(pub Inventory);
@@ -125,7 +124,7 @@ impl Tool for Prices {
             Kind::BestMargin => ("Highest margins", None),
             Kind::Cheapest => ("Lowest prices", None),
             Kind::Dearest => ("Highest prices", None),
-            Kind::BelowCost => ("Priced below cost", Some("below cost".to_owned())),
+            Kind::BelowCost => ("Products", Some("below cost".to_owned())),
             _ => {
                 let bound = report.whole.money(
                     "limit",
@@ -133,12 +132,12 @@ impl Tool for Prices {
                     currency.as_deref().filter(|_| has_one_currency),
                 );
                 (
-                    "By price",
+                    "Products",
                     Some(format!("{} {bound}", if kind == Kind::Under { "under" } else { "over" })),
                 )
             }
         };
-        let mut sentence = match state {
+        let mut sentence = match &state {
             Some(state) if total == 0 => format!("Nothing{matching} is priced {state}."),
             Some(state) => format!(
                 "{}{matching} {is} priced {state}: {}.",
@@ -158,7 +157,8 @@ impl Tool for Prices {
             );
         }
         let data = json!({ "filters": { "report": kind, "search": scope.search, "price": args.price.map(|_| bound) } });
-        let table = report.table(title, &COLUMNS, total);
+        let priced = state.map_or(String::new(), |state| format!(" priced {state}"));
+        let table = report.table(&format!("{title}{matching}{priced}"), &COLUMNS, total);
         let output = report.finish(sentence, data, table);
         Ok(if of_margins && total > 0 { output.with_method(FORMULA.to_owned()) } else { output })
     }

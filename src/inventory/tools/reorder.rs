@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::card::{self, Card, Column, Table};
 use super::report::{Report, Scope};
 use super::wording::{self, Wording};
-use super::{CARD_ROWS, MOST_NAMED};
+use super::{CARD_ROWS, MOST_NAMED, RESULT_ROWS};
 use crate::inventory::figures::{self, Figures};
 use crate::inventory::item::Item;
 use crate::inventory::list::blank_as_none;
@@ -26,8 +26,8 @@ const COLUMNS: [Column; 15] = [
     card::text("unit", "Unit"),
     card::number("cases", "Cases"),
     card::number("caseSize", "Case size"),
-    card::number("cost", "Cost"),
-    card::number("amount", "Amount"),
+    card::price("cost", "Cost"),
+    card::money("amount", "Amount"),
     card::number("available", "Available"),
     card::number("incoming", "Incoming"),
     card::number("reorderPoint", "Reorder point"),
@@ -101,25 +101,32 @@ impl Tool for ReorderSuggestions {
             .map(|window| format!("The rates are those of the sales {}.", whole.period(window)));
         subjects.push(whole);
 
-        let lines: Vec<_> = due.into_iter().take(CARD_ROWS as usize).map(row).collect();
+        let lines: Vec<_> = due.into_iter().take(CARD_ROWS).map(row).collect();
+        let items = &lines[..lines.len().min(RESULT_ROWS)];
         let unordered = |item| row(&OrderLine::new(item, Decimal::ZERO, &pace, self.0.settings));
-        let orders = || drafts.orders.iter().take(CARD_ROWS as usize);
         let data = json!({
-            "items": lines,
+            "items": items,
             "total": total,
-            "shown": lines.len(),
+            "shown": items.len(),
             "filters": { "search": scope.search },
             "notNeeded": Vec::from_iter(spared.iter().map(unordered)),
             "formula": drafts.formula,
             "salesWindow": drafts.sales_window,
-            "orders": Vec::from_iter(orders().map(|it| json!({
+            "orders": Vec::from_iter(drafts.orders.iter().take(RESULT_ROWS).map(|it| json!({
                 "supplier": it.supplier, "lines": it.lines.len(), "total": it.total, "currency": it.currency,
             }))),
         });
-        let table = Table::new("To order", &COLUMNS, &lines, total);
+        let of = if matching.is_empty() { "" } else { ", of the products" };
+        let table = Table::new(&format!("To order{of}{matching}"), &COLUMNS, &lines, total);
+        // The route gives the draft as it is later, so it is only for what the card cannot hold.
+        let csv = (total > lines.len() as u64).then(|| {
+            let query = card::query_string(json!({ "q": scope.search }));
+            format!("/api/inventory/orders/draft?{query}")
+        });
         let card = Card::Order {
-            table: Table { note: Some(drafts.formula.clone()), ..table },
-            orders: orders().map(|order| json!({
+            table: Table { note: Some(drafts.formula.clone()), csv, ..table },
+            empty: format!("Nothing{matching} needs ordering."),
+            orders: drafts.orders.iter().take(CARD_ROWS).map(|order| json!({
                 "supplier": order.supplier,
                 "lines": order.lines.len(),
                 "total": cost(order, &mut Wording::default()),

@@ -6,7 +6,7 @@ use sqlx::{Any, Transaction};
 use super::card::{self, Card, Column, Table};
 use super::lookup::{self, Whereabouts};
 use super::wording::{self, Wording};
-use super::{CARD_ROWS, MOST_NAMED};
+use super::{CARD_ROWS, MOST_NAMED, RESULT_ROWS};
 use crate::inventory::item::Item;
 use crate::inventory::search::{self, Selection};
 use crate::inventory::store::imports;
@@ -14,8 +14,6 @@ use crate::inventory::store::items::Position;
 use crate::inventory::{Inventory, InventoryError, ProductName, catalogue};
 use crate::period::{self, Period, Tense};
 use crate::tool::{LEADER, RANK, Subject, ToolError, ToolOutput, Unsettled};
-
-const LARGEST_LIMIT: i64 = 100;
 
 /// The stock at one moment, narrowed by a search.
 pub struct Scope {
@@ -72,9 +70,14 @@ impl Scope {
     }
 }
 
-/// How many rows to keep. A zero is the model's way of leaving the argument out.
+/// How many rows were asked for. A zero is the model's way of leaving the argument out.
+pub fn rows_asked(limit: Option<i64>) -> Option<usize> {
+    limit.filter(|it| *it > 0).map(|it| it.min(RESULT_ROWS as i64) as usize)
+}
+
+/// How many rows to keep.
 pub fn rows_wanted(limit: Option<i64>) -> usize {
-    limit.filter(|it| *it > 0).map_or(CARD_ROWS as usize, |it| it.min(LARGEST_LIMIT) as usize)
+    rows_asked(limit).unwrap_or(CARD_ROWS)
 }
 
 /// The days that a question's words mean.
@@ -149,6 +152,7 @@ impl Report {
 
     /// `data` is an object, to which the rows are added.
     pub fn finish(mut self, sentence: String, mut data: Value, table: Table) -> ToolOutput {
+        self.rows.truncate(RESULT_ROWS);
         (data["total"], data["shown"]) = (table.total.into(), self.rows.len().into());
         data["items"] = self.rows.into();
         self.subjects.push(self.whole.0);

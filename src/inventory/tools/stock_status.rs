@@ -36,9 +36,16 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Answer {
     #[serde(flatten)]
     product: Product,
+    /// The location that the figures are for. Without one, they are for all locations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<String>,
+    /// The location asked about, where it does not have the product. `enough` is then about that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_stocked_at: Option<String>,
     /// In the product's own unit.
     #[serde(skip_serializing_if = "Option::is_none")]
     needed: Option<Decimal>,
@@ -74,7 +81,14 @@ impl Tool for StockStatus {
             }
             let question = product_sentence::Question { needed, unit, place: &place, is_alone };
             let told = product_sentence::tell(&found, &question, self.0.settings);
-            answers.push(Answer { product, needed: told.needed, enough: told.enough });
+            let is_there = place.key().is_some_and(|key| found.item.level(key).is_some());
+            answers.push(Answer {
+                product,
+                location: place.name().filter(|_| is_there).map(str::to_owned),
+                not_stocked_at: place.name().filter(|_| !is_there).map(str::to_owned),
+                needed: told.needed,
+                enough: told.enough,
+            });
             unsettled.extend(told.unanswered.map(Unsettled::Unanswered));
             sentences.push(told.sentence);
             subjects.push(told.subject);

@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 
-use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::card::{self, Card, Column, Figure, Table};
+use super::card::{self, Card, Figure, Table};
 use super::lookup::Whereabouts;
 use super::wording::{self, Wording, short};
-use super::{CARD_ROWS, MOST_NAMED, past};
+use super::{CARD_ROWS, MOST_NAMED, RESULT_ROWS, past};
 use crate::inventory::figures::Status;
 use crate::inventory::item::local_date;
 use crate::inventory::list::blank_as_none;
@@ -19,18 +18,10 @@ use crate::inventory::summary::Freshness;
 use crate::inventory::tally::Dimension;
 use crate::inventory::{Inventory, InventoryError, Summary, Valuation};
 use crate::tool::{Tool, ToolError, ToolOutput, Unsettled};
+use crate::units;
 
 /// How many units or currencies a sentence keeps apart before it says "and more".
 const MOST_KINDS: usize = 4;
-
-const COLUMNS: [Column; 6] = [
-    card::text("name", "Name"),
-    card::number("products", "Products"),
-    card::number("onHand", "On hand"),
-    card::number("value", "Value"),
-    card::number("outOfStock", "Out of stock"),
-    card::number("lowStock", "Low"),
-];
 
 pub struct InventorySummary(pub Inventory);
 
@@ -105,7 +96,7 @@ fn output(
 ) -> ToolOutput {
     let (basis, groups) = (all.main_basis(), parts.len() as u64);
     parts.sort_by_key(|part| Reverse(part.summary.on_hand.first().map(|main| main.quantity)));
-    parts.truncate(CARD_ROWS as usize);
+    parts.truncate(CARD_ROWS);
     let (mut whole, mut subjects) = (Wording::default(), Vec::new());
     let at = place.at(&mut whole);
     let mut sentences = Vec::new();
@@ -135,8 +126,18 @@ fn output(
     subjects.push(whole.0);
 
     let rows: Vec<_> = parts.iter().map(|part| row(part, basis)).collect();
-    let Table { columns, rows, .. } = Table::new("", &COLUMNS, &rows, groups);
-    let card = Card::Totals { title: format!("Stock{at}"), figures: figures(all), columns, rows };
+    let columns = [
+        card::text("name", "Name"),
+        card::number("onHand", "On hand"),
+        card::value_at(basis),
+        card::number("products", "Products"),
+        card::number("outOfStock", "Out of stock"),
+        card::number("lowStock", "Low"),
+    ];
+    let Table { columns, rows, .. } = Table::new("", &columns, &rows, groups);
+    let title = format!("Stock{at}{}", by.map_or(String::new(), |by| format!(" by {}", by.key())));
+    let card = Card::Totals { title, figures: figures(all), columns, rows, total: groups };
+    parts.truncate(RESULT_ROWS);
     let mut data = json!(all);
     data["filters"] = json!({ "by": by, "location": place.name() });
     if by.is_some() {
@@ -198,12 +199,9 @@ fn tell_whole(all: &Summary, at: &str, lead: Option<Lead>, words: &mut Wording) 
 
 /// "120 units and 6.5 m": different units are never added.
 fn quantities(summary: &Summary, words: &mut Wording) -> String {
-    let mut amounts = Vec::new();
-    for total in summary.on_hand.iter().take(MOST_KINDS) {
-        let plain = if total.quantity == Decimal::ONE { "unit" } else { "units" };
-        let unit = total.unit.as_deref().unwrap_or(plain);
-        amounts.push(words.quantity("stock", total.quantity, Some(unit), None));
-    }
+    let totals = summary.on_hand.iter().take(MOST_KINDS);
+    let amounts =
+        Vec::from_iter(totals.map(|it| words.total("stock", it.quantity, it.unit.as_deref())));
     match summary.on_hand.len() {
         0 => "no tracked stock".to_owned(),
         kinds if kinds > MOST_KINDS => format!("{} and more in other units", amounts.join(", ")),
@@ -258,7 +256,8 @@ fn figures(all: &Summary) -> Vec<Figure> {
     for value in all.value.iter().take(MOST_NAMED) {
         let currency = value.currency.as_ref().map_or(String::new(), |it| format!(" ({it})"));
         let label = format!("Value at {}{currency}", value.basis);
-        figures.push(figure(&label, &value.amount, Some(coverage(value, &mut Wording::default()))));
+        let (rounded, _) = units::money(value.amount, 2, None);
+        figures.push(figure(&label, &rounded, Some(coverage(value, &mut Wording::default()))));
     }
     figures.push(figure("Out of stock", &all.out_of_stock, None));
     figures.push(figure("Low stock", &all.low_stock, None));
@@ -272,12 +271,12 @@ fn row(Part { name, summary }: &Part, basis: &str) -> Value {
         _ => quantities(summary, &mut Wording::default()),
     };
     let values: Vec<_> = summary.value.iter().filter(|value| value.basis == basis).collect();
-    let value = match values.as_slice() {
-        [] => None,
-        [only] if only.currency.is_none() => Some(only.amount.to_string()),
+    let (value, currency) = match values.as_slice() {
+        [] => (None, None),
+        [only] => (Some(only.amount.to_string()), only.currency.as_deref()),
         several => {
             let amounts = several.iter().map(|value| amount(value, &mut Wording::default()));
-            Some(amounts.take(MOST_KINDS).collect::<Vec<_>>().join(" and "))
+            (Some(amounts.take(MOST_KINDS).collect::<Vec<_>>().join(" and ")), None)
         }
     };
     json!({
@@ -285,6 +284,7 @@ fn row(Part { name, summary }: &Part, basis: &str) -> Value {
         "products": summary.products,
         "onHand": on_hand,
         "value": value,
+        "currency": currency,
         "outOfStock": summary.out_of_stock,
         "lowStock": summary.low_stock,
     })

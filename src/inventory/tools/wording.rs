@@ -59,7 +59,8 @@ impl Wording {
         format!("{} product{}", self.number("count", count), if count == 1 { "" } else { "s" })
     }
 
-    /// A number with its unit, and with the location that it holds for.
+    /// A number with its unit, and with the location that it holds for. A unit such as "each"
+    /// says nothing, and is left out.
     pub fn quantity(
         &mut self,
         kind: &'static str,
@@ -71,7 +72,7 @@ impl Wording {
             Some(place) => self.number_at(place, kind, number),
             None => self.number(kind, number),
         };
-        match unit {
+        match unit.filter(|unit| !units::is_piece(unit)) {
             // A unit such as "12 - 550 ml bottles" would run into the number.
             Some(unit) if unit.starts_with(|c: char| c.is_ascii_digit()) => {
                 format!("{number} (each {})", self.text("unit", unit))
@@ -79,6 +80,18 @@ impl Wording {
             Some(unit) => format!("{number} {}", self.text("unit", unit)),
             None => number,
         }
+    }
+
+    /// A sum over several products: "6.5 kg", or "120 units" of those that are counted.
+    pub fn total(&mut self, kind: &'static str, number: Decimal, unit: Option<&str>) -> String {
+        let said = self.quantity(kind, number, unit, None);
+        if unit.is_some_and(|unit| !units::is_piece(unit)) {
+            return said;
+        }
+        format!(
+            "{said} {}",
+            self.text("unit", if number == Decimal::ONE { "unit" } else { "units" })
+        )
     }
 
     /// "+3" or "-3".
@@ -113,14 +126,9 @@ impl Wording {
         format!("{days} day{}", if days == "1" { "" } else { "s" })
     }
 
-    /// Without a unit such as "each", which says nothing.
+    /// In the product's own unit.
     pub fn amount(&mut self, kind: &'static str, number: Decimal, item: &Item) -> String {
-        self.quantity(
-            kind,
-            number,
-            item.unit.as_deref().filter(|unit| !units::is_piece(unit)),
-            None,
-        )
+        self.quantity(kind, number, item.unit.as_deref(), None)
     }
 
     /// "£5.00 and €2.00": different currencies are never added.

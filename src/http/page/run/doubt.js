@@ -2,7 +2,15 @@
 
 import { h } from "../lib/dom.js";
 import { button, notice } from "../lib/widgets.js";
-/** @import { Doubt } from "../types.js" */
+/** @import { Call, Doubt } from "../types.js" */
+
+/**
+ * Whether the tool asked for more, as for an ambiguous name, instead of failing.
+ * @param {Call} call
+ */
+export function asksBack({ outcome, result }) {
+  return outcome === "error" && Object(result).asksBack === true;
+}
 
 /**
  * The response without the words of doubt that end it, since the notice says them.

@@ -42,7 +42,7 @@ async fn shop(files: &[(&str, ImportKind)]) -> Shop {
     shop
 }
 
-async fn trading_shop() -> Shop {
+pub(super) async fn trading_shop() -> Shop {
     shop(&[(STOCK, ImportKind::Stock), (TILL, ImportKind::Sales)]).await
 }
 
@@ -83,7 +83,7 @@ async fn waste_is_reported_and_explained_until_it_is_reversed() {
         .await
         .unwrap();
     assert_says(&shop, SALES, &[(json!({"report": "waste", "period": "this week"}), "Waste came to £9.00 at cost: Jam (J1), 3 written off, £9.00. This counts write-offs from 9 March 2026 to 10 March 2026, at the cost of the time, and not counts that came out short.")]).await;
-    assert_says(&shop, "getStockHistory", &[(json!({"productId": "jam"}), "Jam (J1) has 5 each on hand. Its history, latest first: 10 March 2026, waste -3 at Front, making 5 (\"mouldy\"); 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")]).await;
+    assert_says(&shop, "getStockHistory", &[(json!({"productId": "jam"}), "Jam (J1) has 5 on hand. Its history, latest first: 10 March 2026, waste -3 at Front, making 5 (\"mouldy\"); 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")]).await;
     assert_says(&shop, CHANGE, &[(json!({"kind": "undo", "productId": "jam"}), "Proposed: Reverse the waste of 3 Jam at Front: 5 to 8. Nothing changes until it is approved.")]).await;
     shop.inventory.reverse(&receipt.id).await.unwrap();
     assert_says(&shop, SALES, &[(json!({"report": "waste"}), "No waste was recorded. This counts write-offs from 11 February 2026 to 10 March 2026, at the cost of the time, and not counts that came out short.")]).await;
@@ -97,14 +97,14 @@ async fn sales_answers_state_their_days() {
         &[
             (json!({"report": "best"}), "Best sellers, by quantity: Tea (T1), 14 sold for £56.00; Coffee (C1), 0.5 kg sold for £10.00. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
             (json!({"report": "worst", "limit": 1}), "Worst sellers, by quantity: Jam (J1), 0 sold. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
-            (json!({"report": "unsold"}), "1 product in stock has not sold: Jam (J1), 8 each left. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "unsold"}), "1 product in stock has not sold: Jam (J1), 8 left. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
             (json!({"report": "total", "period": "last week"}), "Sales came to £81.00, with 14 units and 0.5 kg sold of 2 products. £15.00 of it is for things that the stock file does not list. This counts sales less refunds from 2 March 2026 to 8 March 2026."),
             (json!({"report": "total", "search": "tea", "period": "since 6 march"}), "Tea (T1), 4 sold for £16.00. This counts sales less refunds from 6 March 2026 to 8 March 2026. There are records for only 3 of the 5 days from 6 March 2026 to 10 March 2026."),
             (json!({"report": "total", "period": "yesterday"}), "I cannot tell: there are no records of sales on 9 March 2026. Those on record are from 2 March 2026 to 8 March 2026. Import a till's or a web shop's export as the kind \"sales\"."),
             (json!({"report": "total", "period": "tomorrow"}), "I cannot tell: that would be on 11 March 2026, which is still to come, and I do not forecast."),
             (json!({"report": "total", "period": "over christmas"}), "I cannot tell which days \"over christmas\" means. Give dates, such as \"from 1 to 14 March\"."),
-            (json!({"report": "days_left", "search": "tea"}), "Tea (T1), lasts about 3.5 days (7 each left, selling 2 a day). That is the stock divided by the average sold per day, over 7 days of sales from 2 March 2026 to 8 March 2026."),
-            (json!({"report": "days_left", "search": "jam"}), "Jam (J1), 8 each left, and it has not sold, so there is no rate to go by. That is the stock divided by the average sold per day, over 7 days of sales from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "days_left", "search": "tea"}), "Tea (T1), lasts about 3.5 days (7 left, selling 2 a day). That is the stock divided by the average sold per day, over 7 days of sales from 2 March 2026 to 8 March 2026."),
+            (json!({"report": "days_left", "search": "jam"}), "Jam (J1), 8 left, and it has not sold, so there is no rate to go by. That is the stock divided by the average sold per day, over 7 days of sales from 2 March 2026 to 8 March 2026."),
         ],
     )
     .await;
@@ -156,13 +156,13 @@ async fn dates_prices_tasks_and_orders() {
         &shop,
         "getWorklist",
         &[
-            (json!({"list": "briefing"}), "Out of stock, 1 product: Buns. Past the best-before date, 1 product: Coffee (9 March 2026). Expiring within 3 days, 1 product: Tea (12 March 2026). Priced below cost, 1 product: Jam (price £2.50, cost £3.00). Low on stock, 1 product: Tea (7 each left)."),
+            (json!({"list": "briefing"}), "Out of stock, 1 product: Buns. Past the best-before date, 1 product: Coffee (9 March 2026). Expiring within 3 days, 1 product: Tea (12 March 2026). Priced below cost, 1 product: Jam (price £2.50, cost £3.00). Low on stock, 1 product: Tea (7 left)."),
             (json!({"list": "refill", "toLocation": "front"}), "1 product to bring to Front: Coffee (C1), 0 kg at Front and 2.5 kg at Back. A product is listed when it has run out at a location, or is at or below that location's own reorder point, and another has some."),
-            (json!({"list": "count_sheet", "location": "back"}), "The count sheet at Back has 2 lines: Coffee, 2.5 kg; Tea, 5 each. Download it, fill in Counted, and import it as a count."),
+            (json!({"list": "count_sheet", "location": "back"}), "The count sheet at Back has 2 lines: Coffee, 2.5 kg; Tea, 5. Download it, fill in Counted, and import it as a count."),
         ],
     )
     .await;
-    assert_says(&shop, REORDER, &[(json!({}), "The order comes to £12.00 at cost (without 1 product with no cost). 2 products need reordering: Buns (B1), order 4 (0 each left, reorder point 4); Tea (T1), order 12 (7 each left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). By supplier: Leaf Co, 1 product, £12.00 at cost; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
+    assert_says(&shop, REORDER, &[(json!({}), "The order comes to £12.00 at cost (without 1 product with no cost). 2 products need reordering: Buns (B1), order 4 (0 left, reorder point 4); Tea (T1), order 12 (7 left, reorder point 10, sells 2 a day, lead time 2 days, cases of 6). By supplier: Leaf Co, 1 product, £12.00 at cost; Pots Ltd, 1 product. The rates are those of the sales from 2 March 2026 to 8 March 2026.")]).await;
 }
 
 #[tokio::test]
@@ -177,14 +177,14 @@ async fn the_value_on_a_past_date_comes_from_the_ledger() {
         &[
             (json!({"period": "yesterday"}), "At the end of 11 March 2026 the stock was worth £56.00 at cost. That is today's stock less the ledger's changes since, at today's costs."),
             (json!({"period": "on 28 february"}), "I cannot tell: the ledger does not go back to 28 February 2026. It starts on 10 March 2026."),
-            (json!({"first": "value"}), "The stock is worth £50.00 at cost (covering every product with stock), and £93.00 at price (covering every product with stock). There are 4 products, with 13 each and 2.5 kg on hand. 1 is out of stock and 1 is low on stock. The figures were imported on 10 March 2026, and the latest movement was on 12 March 2026."),
+            (json!({"first": "value"}), "The stock is worth £50.00 at cost (covering every product with stock), and £93.00 at price (covering every product with stock). There are 4 products, with 13 units and 2.5 kg on hand. 1 is out of stock and 1 is low on stock. The figures were imported on 10 March 2026, and the latest movement was on 12 March 2026."),
         ],
     )
     .await;
     assert_says(
         &shop,
         "getStockHistory",
-        &[(json!({"productId": "J1", "period": "yesterday"}), "At the end of 11 March 2026, Jam (J1) had 8 on hand. Jam (J1) has 6 each on hand. Its history, latest first: 12 March 2026, sale -2 at Front, making 6; 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")],
+        &[(json!({"productId": "J1", "period": "yesterday"}), "At the end of 11 March 2026, Jam (J1) had 8 on hand. Jam (J1) has 6 on hand. Its history, latest first: 12 March 2026, sale -2 at Front, making 6; 10 March 2026, import +8 at Front, making 8. An import shows a net change, not sales.")],
     )
     .await;
 }

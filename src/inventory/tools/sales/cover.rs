@@ -57,14 +57,11 @@ pub async fn report(
             }
         });
     }
+    let matching = scope.matching(&mut report);
     let sentence = match top.total {
         0 => "Nothing that is in stock has been selling.".to_owned(),
         _ if scope.is_one() => format!("{}.", report.leaders()),
-        _ => format!(
-            "Products{} that run out first: {}.",
-            scope.matching(&mut report),
-            report.leaders()
-        ),
+        _ => format!("Products{matching} that run out first: {}.", report.leaders()),
     };
     let (days, period) = (report.whole.days(pace.days), report.whole.period(window));
     let method = format!(
@@ -73,6 +70,7 @@ pub async fn report(
     );
     let data =
         json!({ "filters": { "report": "days_left", "search": scope.search }, "covered": window });
-    let table = report.table("Days of stock left", &COLUMNS, top.total);
+    let of = if matching.is_empty() { "" } else { ", of the products" };
+    let table = report.table(&format!("Days of stock left{of}{matching}"), &COLUMNS, top.total);
     Ok(report.finish(sentence, data, table).with_method(method))
 }

@@ -18,7 +18,6 @@ use crate::inventory::list::blank_as_none;
 use crate::inventory::sales::{ProductSales, RECENT_DAYS, Sold, SoldByItem};
 use crate::period::{Period, Tense};
 use crate::tool::{Tool, ToolError, ToolOutput};
-use crate::units;
 
 const LEAST_DAYS: u32 = 7;
 const WHAT_TO_IMPORT: &str = "Import a till's or a web shop's export as the kind \"sales\".";
@@ -26,7 +25,7 @@ const WHAT_TO_IMPORT: &str = "Import a till's or a web shop's export as the kind
 const COLUMNS: [Column; 3] = [
     card::number("quantity", "Sold"),
     card::text("unit", "Unit"),
-    card::number("revenue", "Revenue"),
+    card::money("revenue", "Revenue"),
 ];
 
 pub struct Sales(pub Inventory);
@@ -111,11 +110,13 @@ impl Tool for Sales {
         let (sold, currency) = inventory.sold(&mut scope.tx, &records, days).await?;
         let (mut window, mut report) =
             (Window { scope, days, sold, currency, limit }, Report::default());
-        let (sentence, mut data, table) = match args.report {
+        let (sentence, mut data, mut table) = match args.report {
             Kind::Total => total::tell(&mut window, &mut report).await?,
             kind => ranking::tell(kind, &mut window, &mut report).await?,
         };
-        let mut method = format!("This counts sales less refunds {}.", report.whole.period(days));
+        let when = report.whole.period(days);
+        table.title += &format!(" {when}");
+        let mut method = format!("This counts sales less refunds {when}.");
         let (on_record, wanted) = (records.days_in(days), (period.to - period.from).num_days() + 1);
         if i64::from(on_record) < wanted {
             let (on_record, wanted) =
@@ -148,8 +149,10 @@ impl Window {
     /// Adds a product's row: "366 sold, for £1,189.50".
     fn add(&self, report: &mut Report, item: &Item, sold: Sold) {
         let line = ProductSales::new(item, sold, self.days);
-        report.add(item, json!(line), |words: &mut Wording| {
-            let unit = line.unit.as_deref().filter(|unit| !units::is_piece(unit));
+        let mut fields = json!(line);
+        fields["currency"] = json!(self.currency);
+        report.add(item, fields, |words: &mut Wording| {
+            let unit = line.unit.as_deref();
             let mut text = format!("{} sold", words.quantity("sold", line.quantity, unit, None));
             if let Some(revenue) = line.revenue.filter(|revenue| !revenue.is_zero()) {
                 text +=

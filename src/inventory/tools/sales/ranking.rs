@@ -44,7 +44,7 @@ pub async fn tell(
     if kind == Kind::Unsold {
         for (item, _) in top.first() {
             let figures = Figures::of(item);
-            let fields = json!({ "onHand": plain(figures.on_hand), "unit": item.unit, "value": plain(figures.cost_value) });
+            let fields = json!({ "onHand": plain(figures.on_hand), "unit": item.unit, "value": plain(figures.cost_value), "currency": item.currency_of("cost") });
             report.add(item, fields, |words| words.stock(item, &figures, None));
         }
         let sentence = match top.total {
@@ -55,12 +55,10 @@ pub async fn tell(
                 format!("{count}{matching} in stock {has} not sold: {}.", report.list(total))
             }
         };
-        let columns = [
-            card::number("onHand", "On hand"),
-            card::text("unit", "Unit"),
-            card::number("value", "Value at cost"),
-        ];
-        return Ok((sentence, json!({}), report.table("Not sold", &columns, top.total)));
+        let columns =
+            [card::number("onHand", "On hand"), card::text("unit", "Unit"), card::value_at("cost")];
+        let title = format!("Products{matching} not sold");
+        return Ok((sentence, json!({}), report.table(&title, &columns, top.total)));
     }
     report.is_ranked = true;
     top.first().for_each(|(item, sold)| window.add(report, item, *sold));
@@ -69,5 +67,5 @@ pub async fn tell(
         0 => format!("No product{matching} has sold."),
         _ => format!("{title}{matching}, by quantity: {}.", report.leaders()),
     };
-    Ok((sentence, json!({}), report.table(title, &COLUMNS, top.total)))
+    Ok((sentence, json!({}), report.table(&format!("{title}{matching}"), &COLUMNS, top.total)))
 }

@@ -47,9 +47,10 @@ pub async fn tell(
         format!("Nothing{matching} has sold.")
     } else {
         let words = &mut report.whole;
-        let quantities = by_unit.iter().take(MOST_NAMED).map(|(unit, sum)| {
-            words.quantity("sold", *sum, Some(unit.as_deref().unwrap_or("units")), None)
-        });
+        let quantities = by_unit
+            .iter()
+            .take(MOST_NAMED)
+            .map(|(unit, sum)| words.total("sold", *sum, unit.as_deref()));
         let quantities = Vec::from_iter(quantities).join(" and ");
         let (revenue, products) =
             (words.money("revenue", all.known_revenue(), currency), words.products(top.total));
@@ -77,5 +78,5 @@ pub async fn tell(
     let quantities =
         by_unit.iter().map(|(unit, sum)| json!({ "unit": unit, "quantity": sum.normalize() }));
     let data = json!({ "revenue": all.known_revenue(), "quantities": Vec::from_iter(quantities) });
-    Ok((sentence, data, report.table("Sales", &COLUMNS, top.total)))
+    Ok((sentence, data, report.table(&format!("Sales{matching}"), &COLUMNS, top.total)))
 }

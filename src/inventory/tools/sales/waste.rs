@@ -12,12 +12,11 @@ use crate::inventory::tools::card::{self, Column};
 use crate::inventory::tools::report::{Report, Scope};
 use crate::period::Period;
 use crate::tool::{ToolError, ToolOutput};
-use crate::units;
 
 const COLUMNS: [Column; 3] = [
     card::number("quantity", "Written off"),
     card::text("unit", "Unit"),
-    card::number("value", "Value at cost"),
+    card::money("value", "Value at cost"),
 ];
 
 pub async fn report(
@@ -67,9 +66,9 @@ pub async fn report(
     for (line, item, currency) in top.first() {
         report.add(
             item,
-            json!({ "quantity": line.quantity, "unit": line.unit, "value": line.revenue }),
+            json!({ "quantity": line.quantity, "unit": line.unit, "value": line.revenue, "currency": currency }),
             |words| {
-                let unit = line.unit.as_deref().filter(|unit| !units::is_piece(unit));
+                let unit = line.unit.as_deref();
                 let cost = line.revenue.map(|cost| {
                     format!(", {}", words.money("valueAtCost", cost, currency.as_deref()))
                 });
@@ -93,9 +92,9 @@ pub async fn report(
     if uncosted > 0 {
         sentence += &format!(" The cost is unknown for {}.", report.whole.products(uncosted));
     }
+    let when = report.whole.period(period);
     let method = format!(
-        "This counts write-offs {}, at the cost of the time, and not counts that came out short.",
-        report.whole.period(period)
+        "This counts write-offs {when}, at the cost of the time, and not counts that came out short."
     );
     let values = costs
         .iter()
@@ -103,7 +102,7 @@ pub async fn report(
     let filters = json!({ "report": "waste", "search": scope.search, "period": period });
     let (data, table) = (
         json!({ "filters": filters, "value": Vec::from_iter(values) }),
-        report.table("Waste", &COLUMNS, top.total),
+        report.table(&format!("Waste{matching} {when}"), &COLUMNS, top.total),
     );
     Ok(report.finish(sentence, data, table).with_method(method))
 }

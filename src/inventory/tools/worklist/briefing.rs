@@ -108,7 +108,7 @@ pub async fn report(
         card::number("total", "Products"),
         card::text("list", "Among them"),
     ];
-    let table = Table::new("Needs attention", &columns, &rows, rows.len() as u64);
+    let table = Table::new(&format!("Needs attention{which}"), &columns, &rows, rows.len() as u64);
     let filters = json!({ "list": "briefing", "location": place.name(), "search": scope.search });
     let output = ToolOutput::new(
         json!({ "sections": sections, "filters": filters }),

@@ -11,7 +11,7 @@ use super::card::{self, Card, Column, Table};
 use super::lookup::Whereabouts;
 use super::report::{Report, Scope};
 use super::wording::{self, Wording};
-use super::{CARD_ROWS, MOST_NAMED};
+use super::{CARD_ROWS, MOST_NAMED, RESULT_ROWS};
 use crate::inventory::list::blank_as_none;
 use crate::inventory::{Inventory, count_sheet};
 use crate::tool::{Tool, ToolError, ToolOutput};
@@ -19,10 +19,10 @@ use crate::tool::{Tool, ToolError, ToolOutput};
 const SHEET_COLUMNS: [Column; 6] = [
     card::text("name", "Product"),
     card::text("sku", "SKU"),
-    card::text("location", "Location"),
-    card::text("bin", "Bin"),
     card::number("expected", "Expected"),
     card::text("unit", "Unit"),
+    card::text("location", "Location"),
+    card::text("bin", "Bin"),
 ];
 
 pub struct Worklist(pub Inventory);
@@ -72,7 +72,7 @@ async fn sheet(mut scope: Scope, place: Whereabouts) -> Result<ToolOutput, ToolE
     let lines =
         count_sheet::lines(&mut scope.tx, scope.generation, scope.among.as_deref(), place.key())
             .await?;
-    let (total, shown) = (lines.len() as u64, &lines[..lines.len().min(CARD_ROWS as usize)]);
+    let (total, shown) = (lines.len() as u64, &lines[..lines.len().min(RESULT_ROWS)]);
     let (mut report, mut entries, mut subjects) = (Report::default(), Vec::new(), Vec::new());
     let which = scope.matching(&mut report) + &place.at(&mut report.whole);
     for line in lines.iter().take(MOST_NAMED) {
@@ -90,10 +90,8 @@ async fn sheet(mut scope: Scope, place: Whereabouts) -> Result<ToolOutput, ToolE
         ));
         subjects.push(words.0);
     }
-    let filters = [("location", place.name()), ("q", scope.search.as_deref())];
-    let query =
-        serde_urlencoded::to_string(filters.iter().filter(|it| it.1.is_some()).collect::<Vec<_>>());
-    let csv = format!("/api/inventory/count-sheet?{}", query.unwrap_or_default());
+    let query = card::query_string(json!({ "location": place.name(), "q": scope.search }));
+    let csv = format!("/api/inventory/count-sheet?{query}");
     let mut whole = report.whole;
     let sentence = match total {
         0 => format!("There is nothing{which} to count."),
@@ -108,7 +106,8 @@ async fn sheet(mut scope: Scope, place: Whereabouts) -> Result<ToolOutput, ToolE
     let filters =
         json!({ "list": "count_sheet", "location": place.name(), "search": scope.search });
     let data = json!({ "items": shown, "total": total, "shown": shown.len(), "filters": filters, "csv": csv });
-    let table = Table { csv: Some(csv), ..Table::new("Count sheet", &SHEET_COLUMNS, shown, total) };
+    let (title, rows) = (format!("Count sheet{which}"), &lines[..lines.len().min(CARD_ROWS)]);
+    let table = Table { csv: Some(csv), ..Table::new(&title, &SHEET_COLUMNS, rows, total) };
     Ok(ToolOutput::new(data, sentence + place.caveat())
         .with_card(Card::Table(table))
         .with_subjects(subjects))

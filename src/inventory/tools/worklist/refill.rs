@@ -29,7 +29,7 @@ pub async fn report(
     to: Whereabouts,
 ) -> Result<ToolOutput, ToolError> {
     let (source, destination) = (from.key().filter(|from| Some(*from) != to.key()), to.key());
-    let (mut top, mut has_several_places) = (Top::new(CARD_ROWS as usize), false);
+    let (mut top, mut has_several_places) = (Top::new(CARD_ROWS), false);
     scope
         .each(|item| {
             has_several_places |= item.levels.len() > 1;
@@ -94,7 +94,7 @@ pub async fn report(
         ),
     };
     let filters = json!({ "list": "refill", "location": from.name(), "toLocation": to.name(), "search": scope.search });
-    let table = report.table("To refill", &COLUMNS, top.total);
+    let table = report.table(&format!("Products{matching} to bring{way}"), &COLUMNS, top.total);
     Ok(report.finish(sentence, json!({ "filters": filters }), table).with_method(RULE.to_owned()))
 }
 
