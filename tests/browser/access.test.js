@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decide, say } from "./support/model.js";
-import { PHONE, askOnPage, assertUsable, chooseFile, openPage } from "./support/page.js";
+import { PHONE, askOnPage, assertUsable, chooseFile, enterKey, openPage } from "./support/page.js";
 import { press, shows, visit } from "./support/page.js";
 import { MOUSE_ANSWER, WORKSHOP, aboutLowStock, aboutMouse } from "./support/stock.js";
 
@@ -13,24 +13,29 @@ test("a key is asked for, kept for the tab, and swapped for one with more rights
   const { page, model } = await openPage(t, {
     env: { AGENT_API_KEYS: `${FULL_KEY},${READ_KEY}:read` },
   });
-  const enter = async (key) => {
-    await page.getByLabel("API key", { exact: true }).fill(key);
+  const mistype = async () => {
+    await page.getByLabel("API key", { exact: true }).fill("mistyped");
     await press(page, "Use this key");
+    await shows(page.getByRole("dialog"), "That key was not accepted.");
   };
-  await enter("mistyped");
-  await shows(page.getByRole("dialog"), "That key was not accepted.");
-  await enter(READ_KEY);
+  await mistype();
+  await enterKey(page, READ_KEY);
+  await press(page, "Change key");
+  await mistype();
+  await press(page, "Cancel");
+  await page.reload();
   model.script(...aboutMouse());
   await shows(await askOnPage(page, "PRD002?"), MOUSE_ANSWER);
 
-  await page.reload();
+  const refusal = await page.evaluate(async () => {
+    const { request } = await import("./page/lib/api.js");
+    return request("api/inventory/movements", { method: "POST" }).catch((error) => error.message);
+  });
+  assert.match(refusal, /^Your key may only ask and read.*"Change key"/);
+
   await visit(page, "Inventory");
-  const refusal = page.waitForResponse((response) => response.status() === 403);
-  await chooseFile(page, "workshop.csv", WORKSHOP);
-  await shows(page.getByRole("alert"), (await (await refusal).json()).detail);
   await press(page, "Change key");
-  await enter(FULL_KEY);
-  await page.locator("dialog").waitFor({ state: "detached" });
+  await enterKey(page, FULL_KEY);
   await chooseFile(page, "workshop.csv", WORKSHOP);
   await press(page, "Confirm import");
   await shows(page.getByRole("main"), "Imported workshop.csv");
@@ -48,6 +53,7 @@ test("a question is asked, heard and followed to its run by keyboard alone", asy
     await page.keyboard.press("Enter");
   };
   model.script(...aboutLowStock());
+  await shows(page.locator(".suggestions"), "What is running low?");
   await reach("Tab", "What is running low?");
   await shows(page.locator("[aria-live]"), "Wireless Mouse is running low.");
   await reach("Shift+Tab", "Run details");

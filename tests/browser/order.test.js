@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decide, say } from "./support/model.js";
-import { PHONE, askOnPage, assertUsable, downloaded, openPage } from "./support/page.js";
+import { PHONE, askOnPage, assertUsable, downloaded, enterKey, openPage } from "./support/page.js";
 import { press, shows } from "./support/page.js";
 import { WORKSHOP } from "./support/stock.js";
 
@@ -53,13 +53,11 @@ test("without a clipboard the order is shown, and one that is no longer due says
 test("a count sheet is downloaded whole, with the key", async (t) => {
   const key = "full-key-of-this-test";
   const { page, model, url } = await openPage(t, { env: { AGENT_API_KEYS: key } });
-  const rows = Array.from({ length: 300 }, (_, n) => `P${1000 + n},Part ${1000 + n},Shop,${n}`);
+  const rows = Array.from({ length: 600 }, (_, n) => `P${1000 + n},Part ${1000 + n},Shop,${n}`);
   const body = ["SKU,Name,Location,Quantity", ...rows].join("\n");
   const headers = { Authorization: `Bearer ${key}` };
   await fetch(`${url}/api/inventory/imports`, { method: "POST", headers, body });
-  await page.getByLabel("API key", { exact: true }).fill(key);
-  await press(page, "Use this key");
-  await page.locator("dialog").waitFor({ state: "detached" });
+  await enterKey(page, key);
 
   model.script(
     decide("getWorklist", { list: "count_sheet", location: "Shop" }),
@@ -67,7 +65,7 @@ test("a count sheet is downloaded whole, with the key", async (t) => {
   );
   const file = await downloaded(
     await askOnPage(page, "count sheet for the Shop"),
-    /CSV of all 300/,
+    /CSV of all 600/,
   );
-  assert.equal(file.match(/Part \d+/g).length, 300);
+  assert.equal(file.match(/Part \d+/g).length, 600);
 });

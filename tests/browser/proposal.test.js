@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decide, say } from "./support/model.js";
-import { PHONE, askOnPage, assertUsable, downloaded, openPage } from "./support/page.js";
+import { PHONE, askOnPage, assertUsable, downloaded, enterKey, openPage } from "./support/page.js";
 import { press, shows, visit } from "./support/page.js";
 import { MOUSE_ANSWER, WORKSHOP, aboutMouse, proposing } from "./support/stock.js";
 
@@ -76,16 +76,12 @@ test("a key that may only read is told how to approve", async (t) => {
   const [full, read] = ["full-key-of-this-test", "read-key-of-this-test"];
   const tab = await openPage(t, { env: { AGENT_API_KEYS: `${full},${read}:read` } });
   const { page } = tab;
-  const enter = async (key) => {
-    await page.getByLabel("API key", { exact: true }).fill(key);
-    await press(page, "Use this key");
-    await page.locator("dialog").waitFor({ state: "detached" });
-  };
-  await enter(read);
-  await press(await binMice(tab), "Approve");
+  await enterKey(page, read);
+  await binMice(tab);
   await shows(card(page), "Waiting for approval", "may only ask and read", '"Change key"');
+  assert.equal(await card(page).getByRole("button").count(), 0);
   await press(page, "Change key");
-  await enter(full);
+  await enterKey(page, full);
   await press(page, "Approve");
   await shows(card(page), "Approved");
 });

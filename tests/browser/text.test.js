@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { csv } from "../../src/http/page/lib/download.js";
-import { number, sum } from "../../src/http/page/lib/format.js";
+import { money, number, sum } from "../../src/http/page/lib/format.js";
 import { decide, say } from "./support/model.js";
-import { askOnPage, chooseFile, downloaded, openPage } from "./support/page.js";
+import { askOnPage, chooseFile, downloaded, lists, openPage } from "./support/page.js";
 import { press, shows, visit } from "./support/page.js";
 import { MARKUP, proposing } from "./support/stock.js";
 
@@ -117,4 +117,38 @@ test("figures keep every digit", () => {
 test("a total of money is rounded exactly", () => {
   assert.equal(sum("1.005", "£"), "£1.01");
   assert.equal(sum("12345678901234567.499", null), "12,345,678,901,234,567.50");
+});
+
+test("a price has two decimals, or up to four for fractions of a cent", () => {
+  const prices = ["3", "3.5", "0.125", "0.33333333"].map((price) => money(price, "€"));
+  assert.deepEqual(prices, ["€3.00", "€3.50", "€0.125", "€0.3333"]);
+});
+
+test("a code that a spreadsheet would turn into a number is written as text", () => {
+  const written = (sku) => csv([{ key: "sku", label: "SKU" }], [{ sku }]).split("\r\n")[1];
+  for (const sku of ["00123", "5060100000001", "1E5", "MAR-1"]) {
+    assert.equal(written(sku), `"=""${sku}"""`);
+  }
+  assert.deepEqual(["14", "A-1", '1"&A1'].map(written), ["14", '"A-1"', '"1""&A1"']);
+});
+
+test("Markdown is drawn, and stars and dashes in names and figures stay", async (t) => {
+  const { page } = await openPage(t);
+  const text = [
+    "## Stock",
+    "- **Laptop**: *plenty* of `PRD001`",
+    "-3 of 2*4*8 timber, and A_B_C",
+    "| Name | Left |\n|---|--:|\n| **Mouse** | 4 |",
+    "```json\n{ **a** }\n```",
+    `[a link](https://example.com) ${MARKUP}`,
+  ];
+  await page.evaluate(async (text) => {
+    const { answerParts } = await import("./page/run/answer.js");
+    document.querySelector("nav").replaceChildren(...answerParts(text, [], new Map()));
+  }, text.join("\n"));
+  const drawn = page.locator("nav");
+  await shows(drawn, "Stock • Laptop: plenty of PRD001 -3 of 2*4*8 timber, and A_B_C", text[5]);
+  await lists(drawn.locator("strong"), ["Stock", "Laptop", "Mouse"]);
+  await lists(drawn.locator("th, td, pre"), ["Name", "Left", "Mouse", "4", "{ **a** }"]);
+  await lists(drawn.locator("a, img"), []);
 });

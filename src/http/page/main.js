@@ -1,15 +1,18 @@
-// Shows the view that the address names.
+// Shows the view that the address names, in a frame that fits the service and the key.
 
 import { recheckProposals } from "./cards/proposal.js";
+import { about } from "./lib/about.js";
 import { byId, fill } from "./lib/dom.js";
 import { words } from "./lib/format.js";
-import { offerKeyChange } from "./lib/key.js";
+import { askForKey, showKeyButton, storedKey } from "./lib/key.js";
 import { checkReadiness } from "./lib/readiness.js";
 import { askView } from "./views/ask.js";
 import { inventoryView } from "./views/inventory.js";
 import { qualityView } from "./views/quality.js";
 import { runView } from "./views/run.js";
 import { runsView } from "./views/runs.js";
+
+let hasInventory = true;
 
 /** @returns {[string, HTMLElement]} the name of the view's tab, and the view */
 function route() {
@@ -19,7 +22,7 @@ function route() {
     case "runs":
       return [name, id ? runView(id) : runsView(filters)];
     case "inventory":
-      return [name, inventoryView(filters)];
+      return hasInventory ? [name, inventoryView(filters)] : ["ask", askView()];
     case "quality":
       return [name, qualityView(filters)];
     default:
@@ -36,6 +39,18 @@ function show() {
   }
 }
 
+/** Hides what the service does not have, and what the key may not do. */
+async function fitToService() {
+  // Each view reports its own failure to reach the service.
+  const service = await about().catch(() => null);
+  if (!service) return;
+  hasInventory = service.hasInventory;
+  const tab = byId("inventory-tab");
+  tab.hidden = !hasInventory;
+  if (tab.hidden && tab.ariaCurrent) show();
+  document.body.classList.toggle("read-only", !service.mayWrite);
+}
+
 /** Marks this entry of the browser's history, and says whether Back or Forward led to it. */
 function isReturnVisit() {
   if (history.state?.visited) return true;
@@ -49,8 +64,16 @@ addEventListener("hashchange", () => {
   show();
   byId("view").focus({ preventScroll: true });
 });
-addEventListener("visibilitychange", () => document.hidden || recheckProposals(document.body));
+addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  recheckProposals(document.body);
+  checkReadiness();
+});
+addEventListener("keychange", fitToService);
+byId("change-key").onclick = async () => (await askForKey()) && show();
+
 isReturnVisit();
 show();
-offerKeyChange();
+if (storedKey()) showKeyButton();
+fitToService();
 checkReadiness();

@@ -30,6 +30,10 @@ export interface Item {
   archived: boolean;
   lastUpdated: string | null;
   locations: Place[];
+  /** The location that the figures are for, if not all. */
+  location?: string;
+  /** The location asked about, where it does not have the product. */
+  notStockedAt?: string;
   needed?: string | null;
   enough?: boolean | null;
 }
@@ -49,6 +53,8 @@ export interface Column {
   key: string;
   label: string;
   numeric?: boolean;
+  /** Its cells are money, in their row's `currency`. */
+  money?: "price" | "total";
 }
 
 export type Row = Record<string, string | number | boolean | null | undefined>;
@@ -64,15 +70,19 @@ export interface ProductCard {
   products: Item[];
 }
 
-export interface TableCard {
-  type: "table" | "order";
+export interface List {
   title: string;
   columns: Column[];
   rows: Row[];
-  total: number;
-  shown: number;
-  note: string | null;
+  total?: number;
   csv?: string | null;
+  productsQuery?: string;
+}
+
+export interface TableCard extends List {
+  type: "table" | "order";
+  note: string | null;
+  empty?: string;
   orders?: SupplierOrder[];
 }
 
@@ -116,14 +126,25 @@ export interface Proposal extends Omit<ProposalCard, "type"> {
   status: "pending" | "approved" | "rejected" | "expired";
   expiresAt: string;
   detail: string | null;
+  /** These two are for an outside tool, whose proposal has no changes. */
+  call?: ProposedCall | null;
+  outcome?: CallOutcome | null;
 }
 
-export interface TotalsCard {
+export interface ProposedCall {
+  tool: string;
+  arguments: unknown;
+}
+
+export interface CallOutcome {
+  status: "ok" | "error" | "unknown";
+  sentence: string | null;
+  result: unknown;
+}
+
+export interface TotalsCard extends List {
   type: "totals";
-  title: string;
   figures: Figure[];
-  columns: Column[];
-  rows: Row[];
 }
 
 export type Point = {
@@ -135,6 +156,7 @@ export type Point = {
   note: string | null;
   /** These are missing from the cards of older runs. */
   id?: string | null;
+  date?: string;
   committedChange?: string;
   incomingChange?: string;
   runId?: string | null;
@@ -281,6 +303,7 @@ export type StreamEvent =
   | {
       type: "TOOL_CALL_RESULT";
       toolCallId: string;
+      content: string;
       metadata: { outcome: "ok" | "error"; sentence: string | null };
     }
   | { type: "ACTIVITY_SNAPSHOT"; content: Card & { toolCallId: string } }
@@ -289,7 +312,7 @@ export type StreamEvent =
   | { type: "CUSTOM"; name: "cardPlacement"; value: Placement }
   | { type: "TEXT_MESSAGE_CONTENT"; delta: string }
   | { type: "RUN_FINISHED"; result: Run }
-  | { type: "RUN_ERROR"; message: string };
+  | { type: "RUN_ERROR"; message: string; code: string };
 
 export interface Summary {
   products: number;

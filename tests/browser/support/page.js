@@ -43,6 +43,13 @@ export function visit(page, name) {
   return page.getByRole("navigation").getByRole("link", { name }).click();
 }
 
+/** Gives the dialog a key that the service accepts. */
+export async function enterKey(page, key) {
+  await page.getByLabel("API key", { exact: true }).fill(key);
+  await press(page, "Use this key");
+  await page.locator("dialog").waitFor({ state: "detached" });
+}
+
 /** Types a question, and gives the exchange that it starts. */
 export async function askOnPage(page, question) {
   await page.getByRole("button", { name: "Ask", exact: true }).waitFor();

@@ -22,20 +22,27 @@ export async function startService(t, env = {}, config = TRUSTING) {
   const model = await startModel();
   const folder = await mkdtemp(join(tmpdir(), "inventory-agent-"));
   const database = `sqlite://${join(folder, "test.db")}`;
-  const args = ["serve", "--bind", "127.0.0.1:0", "--database", database, "--model-url", model.url];
+  const args = ["--database", database, "--model-url", model.url, "--config", "config.toml"];
   await writeFile(join(folder, "config.toml"), config);
-  args.push("--config", "config.toml");
-  const child = spawn(BINARY, args, { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
-  const exited = new Promise((resolve) => child.once("close", resolve));
+  let kill = async () => {};
   t.after(async () => {
     model.stop();
-    child.kill("SIGKILL");
-    await exited;
+    await kill();
     await rm(folder, { recursive: true });
   });
-  await once(child, "spawn");
-  const url = await addressOf(child);
-  await until(async () => (await fetch(`${url}/readyz`)).ok);
+  const launch = async (address) => {
+    const options = { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] };
+    const child = spawn(BINARY, ["serve", "--bind", address, ...args], options);
+    const exited = new Promise((resolve) => child.once("close", resolve));
+    kill = () => (child.kill("SIGKILL"), exited);
+    await once(child, "spawn");
+    const url = await addressOf(child);
+    await until(async () => (await fetch(`${url}/readyz`)).ok);
+    return url;
+  };
+  const url = await launch("127.0.0.1:0");
+  /** Ends the service with no chance to tidy up, and starts it again at the same address. */
+  const crashAndRestart = () => kill().then(() => launch(new URL(url).host));
 
   const api = async (path, body) => {
     const sent = body && { method: "POST", body };
@@ -46,7 +53,7 @@ export async function startService(t, env = {}, config = TRUSTING) {
     model.script(...replies);
     return api("/api/inventory/query", JSON.stringify({ query }));
   };
-  return { url, model, api, ask };
+  return { url, model, api, ask, crashAndRestart };
 }
 
 function addressOf(child) {
@@ -61,8 +68,8 @@ function addressOf(child) {
   });
 }
 
-export async function until(holds) {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function until(holds, patience = PATIENCE_MS) {
+  const deadline = Date.now() + patience;
   while (Date.now() < deadline) {
     if (await holds()) return;
     await sleep(50);

@@ -3,10 +3,11 @@
 import { h } from "../lib/dom.js";
 import { listHead } from "./head.js";
 import { history } from "./history.js";
+import { listRows, restOfList } from "./list.js";
 import { supplierOrders } from "./order.js";
 import { product } from "./product.js";
 import { proposed } from "./proposal.js";
-import { figures, table } from "./table.js";
+import { figures } from "./table.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Card, TableCard, TotalsCard } from "../types.js" */
 
@@ -40,11 +41,12 @@ function contentOf(card) {
 
 /** @param {TableCard} card */
 function list(card) {
-  const { title, columns, rows, note, orders = [] } = card;
+  const { rows, note, orders = [], empty } = card;
   const none = card.type === "order" ? "Nothing needs ordering." : "No product matches.";
   return [
     listHead(card),
-    rows.length > 0 ? table(title, columns, rows) : h("p", "card-body muted", none),
+    rows.length > 0 ? listRows(card) : h("p", "card-body muted", empty ?? none),
+    restOfList(card),
     orders.length > 0 && supplierOrders(orders),
     note && h("p", "card-note", note),
   ];
@@ -52,6 +54,6 @@ function list(card) {
 
 /** @param {TotalsCard} card */
 function totals(card) {
-  const { title, columns, rows } = card;
-  return [listHead(card), figures(card.figures), rows.length > 0 && table(title, columns, rows)];
+  const breakdown = card.rows.length > 0 && listRows(card);
+  return [listHead(card), figures(card.figures), breakdown, restOfList(card)];
 }

@@ -3,10 +3,13 @@
 import { h, svg } from "../lib/dom.js";
 import { day, number, quantity } from "../lib/format.js";
 import { kindLabel } from "./entry.js";
-/** @import { HistoryCard } from "../types.js" */
+/** @import { HistoryCard, Point } from "../types.js" */
 
 /** The last level runs on to the edge, since it still holds. */
 const LAST_POINT_AT = 94;
+
+/** @param {Point} point */
+const dayOf = ({ date, at }) => day(date ?? at);
 
 /** @param {HistoryCard} card */
 export function chart({ points: all, unit }) {
@@ -34,14 +37,14 @@ export function chart({ points: all, unit }) {
     svg("text", { x: 0, y: `${y(level)}%`, dx: -10, dy: 4 }, number(level)),
   ]);
   const dots = points.map((point, index) => {
-    const tip = `${day(point.at)}: ${kindLabel(point.kind)}, ${quantity(point.onHand, unit)} on hand`;
+    const tip = `${dayOf(point)}: ${kindLabel(point.kind)}, ${quantity(point.onHand, unit)} on hand`;
     const centre = { cx: `${x(index)}%`, cy: `${y(levels[index])}%`, r: 4 };
     return svg("circle", centre, svg("title", {}, tip));
   });
   const label =
-    `On hand went from ${number(first.onHand)} on ${day(first.at)} ` +
-    `to ${quantity(last.onHand, unit)} on ${day(last.at)}.`;
-  const axis = [day(first.at), "one step per change", day(last.at)];
+    `On hand went from ${number(first.onHand)} on ${dayOf(first)} ` +
+    `to ${quantity(last.onHand, unit)} on ${dayOf(last)}.`;
+  const axis = [dayOf(first), "one step per change", dayOf(last)];
   return h(
     "div",
     "chart",

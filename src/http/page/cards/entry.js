@@ -25,10 +25,10 @@ export function entryKind({ kind, reversed }) {
 }
 
 /**
- * What it changed, where that is not what is on hand.
+ * Its change in what is committed or incoming, if it left what is on hand alone.
  * @param {Point} entry
  */
-export function promised({ change, committedChange, incomingChange }) {
+export function otherFigureChange({ change, committedChange, incomingChange }) {
   if (Number(change)) return null;
   if (Number(committedChange ?? 0)) return `${signed(String(committedChange))} committed`;
   return Number(incomingChange ?? 0) ? `${signed(String(incomingChange))} incoming` : null;
@@ -36,7 +36,7 @@ export function promised({ change, committedChange, incomingChange }) {
 
 /** @param {Point} entry */
 export function entryChange(entry) {
-  return promised(entry) ?? (entry.change ? signed(entry.change) : number(null));
+  return otherFigureChange(entry) ?? (entry.change ? signed(entry.change) : number(null));
 }
 
 /**

@@ -5,18 +5,21 @@ import { h } from "../lib/dom.js";
 import { saveCsv, saveCsvText } from "../lib/download.js";
 import { number } from "../lib/format.js";
 import { action } from "../lib/widgets.js";
-/** @import { Column, Row } from "../types.js" */
+/** @import { List } from "../types.js" */
 
-/**
- * @param {{ title: string, total?: number, columns: Column[], rows: Row[], csv?: string | null }} list
- */
+const CURRENCY = { key: "currency", label: "Currency" };
+
+/** @param {List} list */
 export function listHead({ title, total, columns, rows, csv }) {
   const partial = total !== undefined && total > rows.length;
   const extent = partial && `Showing ${number(rows.length)} of ${number(total)}`;
   // The request carries the key, so it goes to this service only.
   const whole = csv?.match(/^\/?(api\/.*)/)?.[1];
+  const hasCurrency = columns.some((column) => column.money) && rows.some((row) => row.currency);
   const save = async () =>
-    whole ? saveCsvText(title, await text(whole, "text/csv")) : saveCsv(title, columns, rows);
+    whole
+      ? saveCsvText(title, await text(whole, "text/csv"))
+      : saveCsv(title, hasCurrency ? [...columns, CURRENCY] : columns, rows);
   const share = whole ? `all ${number(total)}` : `these ${rows.length}`;
   const failure = h("div", "card-body");
   const label = partial ? `CSV of ${share}` : "CSV";

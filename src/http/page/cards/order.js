@@ -11,7 +11,7 @@ import { liveProposal } from "./proposal.js";
 const DRAFT = "api/inventory/orders/draft";
 const NOTHING_DUE = "Nothing on this order is needed any more. It may have been marked as ordered.";
 
-/** @typedef {{ csv: string, message: string, extent: string }} Papers */
+/** @typedef {{ csv: string, message: string, extent: string }} OrderTexts */
 
 /** @param {SupplierOrder[]} orders */
 export function supplierOrders(orders) {
@@ -23,16 +23,16 @@ function supplierOrder({ supplier, lines, total, query }) {
   const name = supplier ?? "No supplier";
   const search = new URLSearchParams({ supplier: query.supplier, q: query.q ?? "" });
   const [said, proposal] = [h("div", { role: "status" }), h("div")];
-  /** @type {Papers | null} Once it is marked as ordered the draft is gone, but may yet be sent. */
+  /** @type {OrderTexts | null} Kept to send later, since marking it as ordered removes the draft. */
   let ordered = null;
 
   const download = async () => {
-    const { csv, extent } = ordered ?? (await papers(search));
+    const { csv, extent } = ordered ?? (await fetchOrder(search));
     saveCsvText(`order ${name}`, csv);
     fill(said, notice("good", `Saved ${extent}.`));
   };
   const copy = async () => {
-    const { message, extent } = ordered ?? (await papers(search));
+    const { message, extent } = ordered ?? (await fetchOrder(search));
     try {
       await navigator.clipboard.writeText(message);
       fill(said, notice("good", `Copied ${extent}.`));
@@ -44,7 +44,7 @@ function supplierOrder({ supplier, lines, total, query }) {
     }
   };
   const propose = async () => {
-    const sent = await papers(search);
+    const sent = await fetchOrder(search);
     const made = await json(`${DRAFT}/proposal?${search}`, { method: "POST" });
     const card = liveProposal(made, ({ status }) => {
       if (status === "approved") ordered = sent;
@@ -56,6 +56,7 @@ function supplierOrder({ supplier, lines, total, query }) {
   };
 
   const mark = action("Mark as ordered", said, propose, { kind: "quiet", icon: "check" });
+  mark.classList.add("for-writers");
   const buttons = h(
     "div",
     "actions",
@@ -74,11 +75,11 @@ function supplierOrder({ supplier, lines, total, query }) {
 }
 
 /**
- * The order as the stock now makes it, which may no longer be the card's. So its size is said too.
+ * Fetches the order afresh. The stock may have moved since the card, so `extent` gives its size.
  * @param {URLSearchParams} search
- * @returns {Promise<Papers>}
+ * @returns {Promise<OrderTexts>}
  */
-async function papers(search) {
+async function fetchOrder(search) {
   const path = `${DRAFT}?${search}`;
   const [draft, csv, message] = await Promise.all([
     json(path, { headers: { Accept: "application/json" } }),

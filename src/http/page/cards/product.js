@@ -1,35 +1,53 @@
 // One product: its stock against its reorder point, and where it is.
 
 import { h, sized } from "../lib/dom.js";
-import { day, money, number, quantity } from "../lib/format.js";
-import { notice, terms } from "../lib/widgets.js";
+import { day, money, number, quantity, unitAfterFigure } from "../lib/format.js";
+import { badge, notice, terms } from "../lib/widgets.js";
 import { plainCell, stockBadge, table } from "./table.js";
 /** @import { Item } from "../types.js" */
 
 /** @param {Item} item */
 export function product(item) {
   const about = [
-    item.sku,
-    item.category,
+    item.sku && item.sku !== item.name && `SKU ${item.sku}`,
+    item.category && `Category: ${item.category}`,
     item.discontinued && "Discontinued",
     item.archived && "No longer in the stock file",
   ].filter(Boolean);
   const name = h("div", {}, h("h3", {}, item.name), h("p", "muted", about.join(" · ")));
+  const status = item.notStockedAt ? badge("Not stocked there", "bad") : stockBadge(item.status);
+  const stock = item.notStockedAt ? absence(item) : [level(item), sufficiency(item)];
   return h(
     "div",
     "product",
-    h("div", "card-head", name, stockBadge(item.status)),
-    h("div", "card-body stack", level(item), sufficiency(item), details(item)),
+    h("div", "card-head", name, status),
+    h("div", "card-body stack", stock, details(item)),
     places(item),
   );
 }
 
+/**
+ * The location asked about does not have it, so the item's figures must not pass for its stock.
+ * @param {Item} item
+ */
+function absence(item) {
+  return [
+    h("div", "level", h("p", {}, h("strong", {}, "None"), ` at ${item.notStockedAt}`)),
+    sufficiency(item),
+    h("p", "muted", "The figures below are for its other locations."),
+  ];
+}
+
 /** @param {Item} item */
-function level({ available, reorderPoint, unit, status }) {
-  if (available === null) return h("p", "muted", "The stock file gives no quantity for it.");
+function level({ available, reorderPoint, unit, status, location, locations }) {
+  const overall = locations.length > 1 ? " at all locations" : "";
+  const where = location ? ` at ${location}` : overall;
+  if (available === null)
+    return h("p", "muted", `The stock file gives no quantity for it${where}.`);
   const point = reorderPoint === null ? null : Number(reorderPoint);
   const scale = Math.max(Number(available), (point ?? 0) * 1.5) * 1.1;
-  const amount = h("p", {}, h("strong", {}, number(available)), ` ${unit ?? ""} available`);
+  const figure = h("strong", {}, number(available));
+  const amount = h("p", {}, figure, `${unitAfterFigure(unit)} available${where}`);
   if (point === null) return h("div", "level", amount);
   const gauge = h("div", { class: "gauge", "data-status": status, "aria-hidden": "true" });
   const key = h("p", "gauge-key", `Reorder point ${number(reorderPoint)}`);
@@ -38,9 +56,11 @@ function level({ available, reorderPoint, unit, status }) {
 }
 
 /** @param {Item} item */
-function sufficiency({ needed, enough, unit }) {
+function sufficiency({ needed, enough, unit, location, notStockedAt }) {
   if (!needed || typeof enough !== "boolean") return null;
-  const verdict = `${enough ? "Enough" : "Not enough"} for ${quantity(needed, unit)}.`;
+  const place = location ?? notStockedAt;
+  const at = place ? ` at ${place}` : "";
+  const verdict = `${enough ? "Enough" : "Not enough"}${at} for ${quantity(needed, unit)}.`;
   return notice(enough ? "good" : "warn", verdict);
 }
 
@@ -48,13 +68,14 @@ function sufficiency({ needed, enough, unit }) {
 function details(item) {
   /** @param {string | null | undefined} value */
   const amount = (value) => value && quantity(value, item.unit);
+  const overall = item.location && item.locations.length > 1 ? ", all locations" : "";
   return terms("details", [
     ["On hand", amount(item.onHand)],
     ["Committed", amount(item.committed)],
     ["Incoming", amount(item.incoming)],
     ["Best before", item.expiresOn && day(item.expiresOn)],
-    ["Sold per day", amount(item.soldPerDay)],
-    ["Days of cover", item.daysOfCover && number(item.daysOfCover)],
+    [`Sold per day${overall}`, amount(item.soldPerDay)],
+    [`Days of cover${overall}`, item.daysOfCover && number(item.daysOfCover)],
     ["Cost", item.cost && money(item.cost, item.costCurrency ?? item.currency)],
     ["Price", item.price && money(item.price, item.currency)],
     ["Supplier", item.supplier],

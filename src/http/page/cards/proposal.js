@@ -1,10 +1,10 @@
-// A change to the stock that waits for a person, and what became of it.
+// A change to the stock, or a call of an outside tool, that waits for a person, and what became of it.
 
-import { advice } from "../inventory/advice.js";
 import { Problem, json } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { moment, number, plural, quantity, words } from "../lib/format.js";
 import { action, badge, notice } from "../lib/widgets.js";
+import { callOutcome, proposedCall } from "./call.js";
 /** @import { Tone } from "../lib/widgets.js" */
 /** @import { Proposal, ProposedChange } from "../types.js" */
 
@@ -30,15 +30,18 @@ export function proposalBadge({ status }) {
  * What is proposed. It has no status until its run has ended.
  * @param {Pick<Proposal, "summary" | "changes"> & Partial<Proposal>} proposal
  */
-export function proposed({ summary, changes, status }) {
+export function proposed({ summary, changes, status, call }) {
+  const [isCall, isApproved] = [changes.length === 0, status === "approved"];
+  const done = isCall ? "Call sent" : "Change made";
+  const title = isApproved ? done : `Proposed ${isCall ? "call" : "change"}`;
   // A long list scrolls, so the title says how much is being approved.
   const count = changes.length > 1 ? ` (${plural(changes.length, "line")})` : "";
-  const title = h("h3", {}, status === "approved" ? "Change made" : "Proposed change", count);
+  const state = status ? badge(...STATUSES[status]) : badge("Nothing changed");
   const about = { class: "moves", tabindex: 0, "aria-label": "Before and after" };
   return [
-    h("div", "card-head", title, status ? badge(...STATUSES[status]) : badge("Nothing changed")),
-    h("p", "card-body muted", summary),
-    h("ul", about, changes.flatMap(bothEnds).map(move)),
+    h("div", "card-head", h("h3", {}, title, count), state),
+    call ? proposedCall(call) : h("p", "card-body muted", summary),
+    !isCall && h("ul", about, changes.flatMap(bothEnds).map(move)),
   ];
 }
 
@@ -53,7 +56,7 @@ function bothEnds(change) {
 
 /** @param {ProposedChange} change */
 function move({ name, sku, location, figure, before, after, unit }) {
-  const where = [sku !== name && sku, location].filter(Boolean).join(" · ");
+  const where = [sku && sku !== name && `SKU ${sku}`, location].filter(Boolean).join(" · ");
   const isShort = Number(after) < 0;
   const figures = h(
     "p",
@@ -84,7 +87,7 @@ export function liveProposal(first, settled) {
   /** @param {Proposal} proposal */
   const draw = (proposal) => {
     element.dataset.status = proposal.status;
-    const ending = proposal.status === "pending" ? [choices, failure] : outcome(proposal);
+    const ending = proposal.status === "pending" ? [choices, readOnly, failure] : verdict(proposal);
     fill(element, proposed(proposal), h("div", "card-foot stack", ending));
   };
   /** @param {Proposal} proposal */
@@ -105,15 +108,20 @@ export function liveProposal(first, settled) {
       update(await json(`${path}/${verb}`, { method: "POST" }));
     } catch (error) {
       if (error instanceof Problem && error.status === 409) await recheck();
-      throw new Error(advice(/** @type {Error} */ (error).message));
+      throw error;
     }
   };
   const choices = h(
     "div",
-    "actions",
+    "actions for-writers",
     action("Approve", failure, decide("approve"), { kind: "primary" }),
     action("Reject", failure, decide("reject")),
     h("p", "label", `Nothing changes until you approve. It expires ${moment(first.expiresAt)}.`),
+  );
+  const readOnly = h(
+    "p",
+    "label for-readers",
+    'Your key may only ask and read. To approve or reject, press "Change key" at the top.',
   );
 
   draw(first);
@@ -126,10 +134,11 @@ export function liveProposal(first, settled) {
 }
 
 /** @param {Proposal} proposal */
-function outcome({ status, detail }) {
+function verdict({ status, detail, call, outcome }) {
+  if (status === "approved" && call) return callOutcome(outcome);
   if (status === "approved") return notice("good", "The change is recorded, with these figures.");
   if (status === "rejected") return notice("plain", "Nothing was changed.");
-  return notice("warn", h("p", {}, "Nothing was changed."), detail && h("p", {}, advice(detail)));
+  return notice("warn", h("p", {}, "Nothing was changed."), detail && h("p", {}, detail));
 }
 
 /**

@@ -1,9 +1,11 @@
 // Requests to the service. Paths are relative, so the page also works under a proxy's prefix.
 
-import { askForKey, storedKey } from "./key.js";
+import { askForKey, keyButtonName, rightsOf, storedKey } from "./key.js";
 /** @import { StreamEvent, Tool } from "../types.js" */
 
 const UNREACHABLE = "The service does not answer. Check that it is running, then try again.";
+const READ_ONLY =
+  'Your key may only ask and read, so nothing was changed. Press "Change key" at the top to use another.';
 
 /** A refusal by the service, whose message names the cause and the remedy. */
 export class Problem extends Error {
@@ -12,9 +14,7 @@ export class Problem extends Error {
    * @param {Record<string, any>} body
    */
   constructor(status, body) {
-    const detail = body.detail ?? `The service answered with status ${status}. Try again.`;
-    const lacksRight = status === 403 && detail.startsWith("This key");
-    super(lacksRight ? `${detail} Nothing was changed. "Change key" is at the top.` : detail);
+    super(body.detail ?? `The service answered with status ${status}. Try again.`);
     this.status = status;
     this.body = body;
   }
@@ -34,11 +34,15 @@ export async function request(path, init = {}) {
     throw new Error(UNREACHABLE);
   });
   if (response.ok) return response;
-  const problem = new Problem(response.status, await response.json().catch(() => ({})));
-  if (response.status !== 401) throw problem;
-  const refusal = key ? "That key was not accepted. Check it and enter it again." : undefined;
-  if (key === storedKey() && !(await askForKey(refusal))) throw problem;
-  return request(path, init);
+  const { status } = response;
+  const body = await response.json().catch(() => ({}));
+  // The service's words about keys are for programmers, so the page has its own.
+  if (status === 403 && key && (await rightsOf(key)) === "read") body.detail = READ_ONLY;
+  if (status !== 401) throw new Problem(status, body);
+  const refusal = key ? "Your key no longer works. Enter a new one." : undefined;
+  if (key !== storedKey() || (await askForKey(refusal))) return request(path, init);
+  const detail = `This service needs a key. Press "${keyButtonName()}" at the top.`;
+  throw new Problem(status, { ...body, detail });
 }
 
 /**
@@ -47,7 +51,21 @@ export async function request(path, init = {}) {
  * @returns {Promise<any>}
  */
 export async function json(path, init) {
-  return (await request(path, init)).json();
+  return parseJson(await (await request(path, init)).text());
+}
+
+/**
+ * An outside tool's id may be too long for a JavaScript number. Such a one keeps its digits, where
+ * the browser can do that, so that what is shown for approval is what will be sent.
+ * @param {string} text
+ */
+export function parseJson(text) {
+  /** @type {(key: string, value: unknown, context?: { source: string }) => unknown} */
+  const keepDigits = (_, value, context) =>
+    context && Number.isInteger(value) && !Number.isSafeInteger(value)
+      ? Object(JSON).rawJSON(context.source)
+      : value;
+  return JSON.parse(text, keepDigits);
 }
 
 /**
@@ -104,7 +122,7 @@ export async function* ask(question, signal) {
     const lines = (unfinished + chunk.value).split("\n");
     unfinished = lines.pop() ?? "";
     for (const line of lines.filter((line) => line.startsWith("data:"))) {
-      const event = JSON.parse(line.slice("data:".length));
+      const event = parseJson(line.slice("data:".length));
       yield event;
       if (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR") return;
     }

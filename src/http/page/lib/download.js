@@ -7,22 +7,31 @@ import { DECIMAL } from "./format.js";
 // A spreadsheet that splits on semicolons or tabs starts a cell after them too, quoted or not.
 const FORMULA_START = /(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
-/** @param {Row[string]} value */
-function cell(value) {
+const CODE_COLUMNS = ["sku", "barcode", "sourceId"];
+/** A spreadsheet would turn 00123, a long barcode, 1E5 or MAR-1 into a number or a date. */
+const MISREAD_CODE =
+  /^(?![1-9]\d{0,10}$)(?=.*\d)[\d .,:/+-]*(e|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)?[\d .,:/+-]*$/i;
+
+/**
+ * @param {Row[string]} value
+ * @param {string} [key] of its column
+ */
+function cell(value, key = "") {
   const text = String(value ?? "");
+  if (CODE_COLUMNS.includes(key) && MISREAD_CODE.test(text)) return `"=""${text}"""`;
   if (DECIMAL.test(text)) return text;
   return `"${text.replace(FORMULA_START, "'").replaceAll('"', '""')}"`;
 }
 
 /**
- * CSV in which no cell is a formula.
+ * CSV in which no text runs as a formula, and codes stay as they are written.
  * @param {Column[]} columns
  * @param {Row[]} rows
  */
 export function csv(columns, rows) {
-  const header = columns.map((column) => column.label);
-  const lines = [header, ...rows.map((row) => columns.map((column) => row[column.key]))];
-  return lines.map((line) => `${line.map(cell).join(",")}\r\n`).join("");
+  const header = columns.map(({ label }) => cell(label));
+  const lines = rows.map((row) => columns.map(({ key }) => cell(row[key], key)));
+  return [header, ...lines].map((line) => `${line.join(",")}\r\n`).join("");
 }
 
 /**

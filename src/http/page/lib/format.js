@@ -14,11 +14,19 @@ export function number(value) {
 }
 
 /**
+ * The unit as it follows a figure. "3 each" would read as a rate, so that one is left out.
+ * @param {string | null} unit
+ */
+export function unitAfterFigure(unit) {
+  return unit && !/^(each|ea\.?)$/i.test(unit) ? ` ${unit}` : "";
+}
+
+/**
  * @param {string | null} value
  * @param {string | null} unit
  */
 export function quantity(value, unit) {
-  return unit && value !== null ? `${number(value)} ${unit}` : number(value);
+  return number(value) + (value === null ? "" : unitAfterFigure(unit));
 }
 
 /** @param {string} change */
@@ -27,22 +35,33 @@ export function signed(change) {
 }
 
 /**
- * @param {string} amount
- * @param {string | null} currency as the stock file wrote it, such as "£" or "ARS"
+ * How many decimals some prices need: two, or up to four for fractions of a cent.
+ * @param {string[]} prices
  */
-export function money(amount, currency) {
-  const gap = /\p{L}$/u.test(currency ?? "") ? " " : "";
-  return `${currency ?? ""}${gap}${number(amount).replace(/\.\d$/, "$&0")}`;
+export function priceDecimals(prices) {
+  const needed = prices.map((price) => price.match(/\.(\d*[1-9])/)?.[1].length ?? 0);
+  return Math.min(Math.max(2, ...needed), 4);
 }
 
 /**
- * A total of money, to two decimals. Given text, `Intl` rounds it exactly.
+ * Given text, `Intl` rounds it exactly.
+ * @param {string} amount
+ * @param {string | null} currency as the stock file wrote it, such as "£" or "ARS"
+ */
+export function money(amount, currency, decimals = priceDecimals([amount])) {
+  const gap = /\p{L}$/u.test(currency ?? "") ? " " : "";
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  const rounded = new Intl.NumberFormat("en", digits).format(/** @type {`${number}`} */ (amount));
+  return `${currency ?? ""}${gap}${rounded}`;
+}
+
+/**
+ * A total of money, to two decimals.
  * @param {string} amount
  * @param {string | null} currency
  */
 export function sum(amount, currency) {
-  const format = new Intl.NumberFormat("en", { maximumFractionDigits: 2, useGrouping: false });
-  return money(format.format(/** @type {`${number}`} */ (amount)), currency);
+  return money(amount, currency, 2);
 }
 
 /**
@@ -65,9 +84,10 @@ export function duration(ms) {
   return ms < 1000 ? `${Math.max(Math.round(ms), 1)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-/** @param {string} iso a date, or a time whose day is wanted as the tools' sentences give it */
+/** @param {string} iso a date, which no time zone may shift, or a time */
 export function day(iso) {
-  return new Date(iso).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+  const timeZone = iso.includes("T") ? undefined : "UTC";
+  return new Date(iso).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone });
 }
 
 /** @param {string} iso */

@@ -4,11 +4,11 @@ import { request } from "./api.js";
 import { byId, fill } from "./dom.js";
 import { notice } from "./widgets.js";
 
-const RECHECK_MS = 3000;
+const RECHECK_MS = { ready: 10_000, notReady: 3000 };
 
 let timer = 0;
 
-/** Asks the service, and keeps asking until it is ready. */
+/** Asks the service, and keeps asking for as long as the tab is in sight. */
 export async function checkReadiness() {
   /** @type {string} */
   const trouble = await request("readyz").then(
@@ -21,5 +21,6 @@ export async function checkReadiness() {
   // A screen reader would say the same words again at every check.
   if (banner.textContent !== trouble) fill(banner, trouble && notice("warn", trouble));
   clearTimeout(timer);
-  if (trouble) timer = setTimeout(checkReadiness, RECHECK_MS);
+  const wait = trouble ? RECHECK_MS.notReady : RECHECK_MS.ready;
+  if (!document.hidden) timer = setTimeout(checkReadiness, wait);
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { badge, icon, notice } from "../lib/widgets.js";
+import { markdown } from "./markdown.js";
 /** @import { Tone } from "../lib/widgets.js" */
 /** @import { Placement, Run } from "../types.js" */
 
@@ -17,7 +18,7 @@ export const RUN_STATUSES = {
 /** @type {Partial<Record<Run["status"], string>>} */
 const UNFINISHED = {
   cancelled: "Stopped before the answer was finished.",
-  interrupted: "The service stopped before the answer was finished. Ask again.",
+  interrupted: "The service stopped before the answer was finished.",
   running: "This run is still going.",
 };
 
@@ -56,8 +57,7 @@ export function answerParts(text, placements, cards) {
   let written = 0;
   /** @param {number} end */
   const writeUpTo = (end) => {
-    const passage = characters.slice(written, end).join("").trim();
-    if (passage) parts.push(h("p", "prose", passage));
+    parts.push(...markdown(characters.slice(written, end).join("").trim()));
     written = end;
   };
   for (const { decisionId, offset } of placements.toSorted((a, b) => a.offset - b.offset)) {

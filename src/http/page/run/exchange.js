@@ -2,6 +2,7 @@
 
 import { drawCard } from "../cards/card.js";
 import { liveProposal } from "../cards/proposal.js";
+import { Problem, parseJson } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { button, disclosure, loading, notice } from "../lib/widgets.js";
@@ -14,6 +15,8 @@ import { feedback } from "./feedback.js";
 /** @typedef {{ call: Call, argumentText: string, element: HTMLElement }} Step */
 
 export class Exchange {
+  /** Empty until the service has taken the question. */
+  runId = "";
   /** @type {Map<string, Step>} */
   #steps = new Map();
   /** @type {Map<string, HTMLElement>} */
@@ -23,7 +26,7 @@ export class Exchange {
   #text = "";
   /** @type {Doubt | null} */
   #doubt = null;
-  #runId = "";
+  #question;
   #ask;
   #thoughts = h("p", "prose muted");
   #thinking = disclosure("The model's thinking, which is not checked", this.#thoughts);
@@ -36,6 +39,7 @@ export class Exchange {
    * @param {(query: string) => void} ask asks another question in the same conversation
    */
   constructor(question, ask) {
+    this.#question = question;
     this.#ask = ask;
     this.#thinking.hidden = true;
     const parts = [this.#thinking, this.#chain, this.#answer, this.#ending];
@@ -46,7 +50,7 @@ export class Exchange {
   take(event) {
     switch (event.type) {
       case "RUN_STARTED":
-        this.#runId = event.runId;
+        this.runId = event.runId;
         break;
       case "REASONING_MESSAGE_CONTENT":
         this.#thinking.hidden = false;
@@ -81,15 +85,16 @@ export class Exchange {
         announce(event.result.response);
         break;
       case "RUN_ERROR":
-        throw new Error(event.message);
+        throw new Problem(Number(event.code), { detail: event.message });
     }
   }
 
   /**
-   * Draws the stored run, which has the last word over whatever was streamed.
+   * Draws the stored run, in place of whatever was streamed or drawn before.
    * @param {Run} run
    */
   finish(run) {
+    this.runId = run.id;
     for (const decision of run.decisions) {
       this.#show(decision);
       const proposal = run.proposals.find(({ decisionId }) => decisionId === decision.id);
@@ -102,8 +107,12 @@ export class Exchange {
     this.#doubt = run.doubt;
     this.#placements = run.placements;
     this.#layOut();
+    if (run.status !== "completed") {
+      const again = run.status !== "running" && this.#askAgain();
+      return fill(this.#ending, shortfall(run), h("div", "footer", again, this.#link()));
+    }
     const { buttons, slot } = feedback(run);
-    const link = h("a", { href: runLink(run.id) }, `Run details · ${duration(run.durationMs)}`);
+    const link = this.#link(` · ${duration(run.durationMs)}`);
     const doubt = run.doubt && doubtNotice(run.doubt, this.#ask);
     const footer = h("div", "footer", groundingMark(run), link, buttons);
     fill(this.#ending, doubt, shortfall(run), footer, slot);
@@ -113,13 +122,18 @@ export class Exchange {
    * Ends without an answer, keeping what has arrived.
    * @param {"plain" | "bad"} tone
    * @param {string} why
-   * @param {() => void} askAgain
    */
-  breakOff(tone, why, askAgain) {
+  breakOff(tone, why) {
     this.#chain.querySelectorAll(".spinner").forEach((spinner) => spinner.remove());
-    const link = this.#runId && h("a", { href: runLink(this.#runId) }, "Run details");
-    const again = button("Ask again", askAgain, { kind: "quiet", icon: "replay" });
-    fill(this.#ending, notice(tone, why), h("div", "footer", again, link));
+    fill(this.#ending, notice(tone, why), h("div", "footer", this.#askAgain(), this.#link()));
+  }
+
+  #askAgain() {
+    return button("Ask again", () => this.#ask(this.#question), { kind: "quiet", icon: "replay" });
+  }
+
+  #link(suffix = "") {
+    return this.runId && h("a", { href: runLink(this.runId) }, `Run details${suffix}`);
   }
 
   /** @param {Call} call */
@@ -137,11 +151,12 @@ export class Exchange {
     if (!step) return;
     if (event.type === "TOOL_CALL_ARGS") step.argumentText += event.delta;
     if (event.type === "TOOL_CALL_END") {
-      this.#show({ ...step.call, arguments: JSON.parse(step.argumentText || "{}") });
+      this.#show({ ...step.call, arguments: parseJson(step.argumentText || "{}") });
     }
     if (event.type === "TOOL_CALL_RESULT") {
       const { outcome, sentence } = event.metadata;
-      this.#show({ ...step.call, outcome, error: outcome === "error" ? sentence : null });
+      const error = outcome === "error" ? sentence : null;
+      this.#show({ ...step.call, outcome, error, result: parseJson(event.content) });
       fill(this.#ending, loading("Reading the result…"));
     }
   }

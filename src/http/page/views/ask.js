@@ -1,33 +1,20 @@
 // The conversation. It is made once, so an answer goes on arriving while another view is shown.
 
 import { recheckProposals } from "../cards/proposal.js";
-import { ask, json } from "../lib/api.js";
+import { Problem, ask } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { checkReadiness } from "../lib/readiness.js";
-import { button, icon } from "../lib/widgets.js";
-import { Exchange } from "../run/exchange.js";
-/** @import { ProductPage, RunPage } from "../types.js" */
-
-const THREAD = "threadId";
-const GENERAL_QUESTIONS = [
-  "What is running low?",
-  "What is out of stock?",
-  "What do I need to order?",
-  "How much stock do we have in total?",
-];
+import { button, icon, loading, notice } from "../lib/widgets.js";
+import { Conversation } from "../run/conversation.js";
+import { welcomeScreen } from "./welcome.js";
+/** @import { Exchange } from "../run/exchange.js" */
 
 /** @type {AbortController | null} */
 let answering = null;
 
-const suggestions = h("div", { class: "suggestions", role: "group", "aria-label": "Suggestions" });
-const welcome = h(
-  "div",
-  "welcome",
-  h("h1", {}, "Ask about your stock"),
-  h("p", "muted", "Each answer shows the tool that the model chose, why, and what it found."),
-  suggestions,
-);
-const exchanges = h("div", "exchanges");
+const conversation = new Conversation(answer);
+const welcome = welcomeScreen(answer);
+const status = h("div", "ask-status");
 const input = h("textarea", {
   rows: 1,
   placeholder: "Ask a question",
@@ -41,65 +28,59 @@ const input = h("textarea", {
 });
 const send = h("button", { class: "button primary round", "aria-label": "Ask" }, icon("send"));
 const stop = button("Stop", () => (answering?.abort(), input.focus()), { icon: "stop" });
+// It takes the place of Send, so that the second half of a double click does not land on Stop.
+const busy = h("span", "round", h("span", "spinner"));
 const restart = button("New conversation", startAfresh, { kind: "quiet", icon: "plus" });
-const composer = h("form", { class: "composer", onsubmit: submit }, input, send, stop);
+const composer = h("form", { class: "composer", onsubmit: submit }, input, stop, send, busy);
 const title = h("h1", "visually-hidden", "Conversation");
-const view = h("div", "ask", welcome, title, exchanges, h("div", "dock", restart, composer));
+const dock = h("div", "dock", status, restart, composer);
+const view = h("div", "ask", welcome.element, title, conversation.element, dock);
 
-let restored = false;
+for (const type of ["visibilitychange", "focus"]) {
+  addEventListener(type, () => {
+    // Before a question is sent this is done again, and a failure is shown then.
+    if (document.hidden || !view.isConnected || !conversation.isLoaded) return;
+    conversation.catchUp().catch(() => {});
+  });
+}
 
 export function askView() {
-  if (!restored) restore();
-  restored = true;
-  if (!exchanges.firstChild) suggest();
-  recheckProposals(exchanges);
+  if (!conversation.isLoaded) restore();
+  else if (conversation.isEmpty) welcome.refresh();
+  recheckProposals(conversation.element);
   showState();
-  requestAnimationFrame(() => exchanges.lastElementChild?.scrollIntoView());
+  requestAnimationFrame(() => conversation.latest?.element.scrollIntoView());
   return view;
 }
 
 function showState() {
-  welcome.hidden = exchanges.hasChildNodes();
-  title.hidden = restart.hidden = !welcome.hidden;
+  welcome.element.hidden = !conversation.isEmpty;
+  title.hidden = restart.hidden = conversation.element.hidden = conversation.isEmpty;
   send.hidden = answering !== null;
-  stop.hidden = answering === null;
+  stop.hidden = busy.hidden = answering === null;
 }
 
-/** Brings back this tab's conversation after a reload. */
+/** Brings back this tab's conversation after a reload. A failure keeps it for another try. */
 async function restore() {
-  const threadId = sessionStorage.getItem(THREAD);
-  if (!threadId) return;
-  /** @type {RunPage | null} */
-  const page = await json(`api/runs?${new URLSearchParams({ threadId })}`).catch(() => null);
-  if (answering || exchanges.firstChild) return;
-  // History that cannot be shown must not shape the next answer.
-  if (!page) return sessionStorage.removeItem(THREAD);
-  for (const run of page.items.filter((run) => !run.replayOf)) {
-    const exchange = new Exchange(run.query, answer);
-    exchange.finish(run);
-    exchanges.prepend(exchange.element);
+  fill(status, loading("Loading the conversation…"));
+  try {
+    await conversation.catchUp();
+    fill(status);
+    if (conversation.isEmpty) welcome.refresh();
+    showState();
+    conversation.latest?.element.scrollIntoView();
+  } catch (error) {
+    const why = `The conversation is kept, but could not be loaded. ${/** @type {Error} */ (error).message}`;
+    const failure = notice("bad", h("p", {}, why), button("Try again", restore));
+    fill(status, !conversation.isLoaded && failure);
   }
-  showState();
-  exchanges.lastElementChild?.scrollIntoView();
-}
-
-/** Suggests questions, some of them about a product that is really there. */
-async function suggest() {
-  /** @param {string} question */
-  const offer = (question) => button(question, () => answer(question));
-  fill(suggestions, GENERAL_QUESTIONS.map(offer));
-  /** @type {ProductPage | null} */
-  const page = await json("api/inventory/products?limit=1").catch(() => null);
-  const name = page?.items.at(0)?.name;
-  if (!name || suggestions.children.length > GENERAL_QUESTIONS.length) return;
-  suggestions.append(offer(`Is ${name} in stock?`), offer(`Show the stock history of ${name}`));
 }
 
 function startAfresh() {
   answering?.abort();
-  sessionStorage.removeItem(THREAD);
-  fill(exchanges);
-  suggest();
+  conversation.startAfresh();
+  fill(status);
+  welcome.refresh();
   showState();
   input.focus();
 }
@@ -118,27 +99,48 @@ async function answer(query) {
   if (answering) return;
   answering = new AbortController();
   const { signal } = answering;
-  const exchange = new Exchange(query, answer);
-  exchanges.append(exchange.element);
+  const exchange = conversation.add(query);
+  fill(status);
   showState();
   // On a phone, focus would raise the keyboard over the answer.
   if (matchMedia("(pointer: fine)").matches) input.focus();
   scrollTo(0, document.body.scrollHeight);
   try {
-    const threadId = sessionStorage.getItem(THREAD) ?? undefined;
-    for await (const event of ask({ query, threadId }, signal)) {
-      if (event.type === "RUN_STARTED") sessionStorage.setItem(THREAD, event.threadId);
+    // Every earlier question that will shape the answer has to be on screen first.
+    await Promise.race([conversation.catchUp(), aborted(signal)]);
+    if (view.isConnected) scrollTo(0, document.body.scrollHeight);
+    for await (const event of ask({ query, threadId: conversation.threadId }, signal)) {
+      if (event.type === "RUN_STARTED") conversation.started(exchange, event);
       following(() => exchange.take(event));
     }
   } catch (error) {
-    const why = signal.aborted ? "Stopped." : /** @type {Error} */ (error).message;
-    following(() => exchange.breakOff(signal.aborted ? "plain" : "bad", why, () => answer(query)));
-    if (!signal.aborted) checkReadiness();
+    if (signal.aborted) following(() => exchange.breakOff("plain", "Stopped."));
+    else following(() => showFailure(exchange, query, /** @type {Error} */ (error)));
   }
   answering = null;
-  recheckProposals(exchanges);
+  checkReadiness();
+  recheckProposals(conversation.element);
   if (document.activeElement === stop) input.focus();
   showState();
+}
+
+/** @param {AbortSignal} signal */
+function aborted(signal) {
+  return new Promise((resolve) => signal.addEventListener("abort", resolve));
+}
+
+/**
+ * @param {Exchange} exchange
+ * @param {string} query
+ * @param {Error} error
+ */
+function showFailure(exchange, query, error) {
+  const isTooLong = error instanceof Problem && error.status === 413;
+  // Asking the same again would not help, so it goes back into the box to be shortened.
+  if (isTooLong) input.value = `${query}\n${input.value}`.trim();
+  if (!isTooLong || exchange.runId) return exchange.breakOff("bad", error.message);
+  conversation.remove(exchange);
+  fill(status, notice("bad", "That question is too long. Shorten it and send it again."));
 }
 
 /**
