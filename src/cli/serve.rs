@@ -1,10 +1,11 @@
 //! `serve`: runs the service until it is told to stop.
 
+mod connections;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::sync::CancellationToken;
 
@@ -33,13 +34,9 @@ pub async fn run(config: Config) -> Result<(), AnyError> {
     }
     tracing::info!("Listening on http://{}", listener.local_addr()?);
 
-    // Events are small, and must not wait for a full packet.
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     let closing = CancellationToken::new();
     let router = crate::http::router(Arc::clone(&app));
-    let server =
-        axum::serve(listener, router).with_graceful_shutdown(closing.clone().cancelled_owned());
-    let server = tokio::spawn(server.into_future());
+    let server = tokio::spawn(connections::serve(listener, router, closing.clone()));
     signals.next().await;
 
     closing.cancel();
@@ -94,16 +91,16 @@ fn allow_many_sockets() {
 
 /// Requests to stop. They are caught from the moment that this is made.
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 2]);
+pub struct Signals([tokio::signal::unix::Signal; 2]);
 
 #[cfg(unix)]
 impl Signals {
-    fn listen() -> std::io::Result<Self> {
+    pub fn listen() -> std::io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
         Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
     }
 
-    async fn next(&mut self) {
+    pub async fn next(&mut self) {
         let [terminate, interrupt] = &mut self.0;
         tokio::select! {
             _ = terminate.recv() => {}
@@ -113,15 +110,15 @@ impl Signals {
 }
 
 #[cfg(windows)]
-struct Signals(tokio::signal::windows::CtrlC);
+pub struct Signals(tokio::signal::windows::CtrlC);
 
 #[cfg(windows)]
 impl Signals {
-    fn listen() -> std::io::Result<Self> {
+    pub fn listen() -> std::io::Result<Self> {
         tokio::signal::windows::ctrl_c().map(Self)
     }
 
-    async fn next(&mut self) {
+    pub async fn next(&mut self) {
         self.0.recv().await;
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::StatusCode;
+use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 
 use super::problem::Problem;
@@ -14,16 +15,26 @@ pub const SMALL_BODY: usize = 64 * 1024;
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn bytes(body: Body, limit: usize) -> Result<Bytes, Problem> {
-    match tokio::time::timeout(READ_TIMEOUT, axum::body::to_bytes(body, limit)).await {
-        Ok(Ok(bytes)) => Ok(bytes),
-        Ok(Err(_)) => Err(Problem::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("The request body is over {} KiB. Send less.", limit / 1024),
-        )),
-        Err(_) => {
-            Err(Problem::bad_request("The request body never arrived in full. Send it again."))
+    let read = tokio::time::timeout(READ_TIMEOUT, read_up_to(body, limit));
+    read.await.map_err(|_| incomplete("it was too slow"))?
+}
+
+async fn read_up_to(body: Body, limit: usize) -> Result<Bytes, Problem> {
+    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    while let Some(chunk) = chunks.try_next().await.map_err(incomplete)? {
+        if bytes.len() + chunk.len() > limit {
+            let detail = format!("The request body is over {} KiB. Send less.", limit / 1024);
+            return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
         }
+        bytes.extend_from_slice(&chunk);
     }
+    Ok(bytes.into())
+}
+
+fn incomplete(cause: impl std::fmt::Display) -> Problem {
+    Problem::bad_request(format!(
+        "The request body never arrived in full ({cause}). Send it again."
+    ))
 }
 
 pub async fn json<T: DeserializeOwned>(body: Body, limit: usize) -> Result<T, Problem> {

@@ -1,9 +1,11 @@
-//! The queue before the model, and what happens to runs in flight when the service stops.
+//! The queue before the model, slow clients, and what happens in flight when the service stops.
 
 use std::sync::Arc;
 
 use futures_util::future::join_all;
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 use tokio::sync::Notify;
 
 use crate::support::*;
@@ -81,4 +83,44 @@ async fn a_run_that_outlasts_the_drain_is_cancelled_stored_and_told() {
     assert!(app.exit_status().await.success());
     app.restart().await;
     assert_eq!(app.get_json("/api/runs").await["items"][0]["status"], "cancelled");
+}
+
+async fn send_raw(app: &TestApp, text: &str) -> TcpStream {
+    let mut client = TcpStream::connect(app.url.trim_start_matches("http://")).await.unwrap();
+    client.write_all(text.as_bytes()).await.unwrap();
+    client
+}
+
+/// A request whose route has begun to read a body of `length` bytes, none of which is sent yet.
+async fn begin_post(app: &TestApp, path: &str, length: usize) -> TcpStream {
+    let head = format!(
+        "POST {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\
+         Expect: 100-continue\r\nContent-Length: {length}\r\n\r\n"
+    );
+    let mut client = send_raw(app, &head).await;
+    let mut go_ahead = [0; 25];
+    client.read_exact(&mut go_ahead).await.unwrap();
+    assert_eq!(&go_ahead, b"HTTP/1.1 100 Continue\r\n\r\n");
+    client
+}
+
+async fn read_reply(mut client: TcpStream) -> String {
+    let mut reply = String::new();
+    client.read_to_string(&mut reply).await.unwrap();
+    reply
+}
+
+#[tokio::test]
+async fn sigterm_does_not_wait_for_half_sent_requests() {
+    let launch = Launch::default().config("server.drain_seconds = 3600");
+    let mut app = TestApp::start_with(launch, [prose("")]).await;
+    let _half_a_head = send_raw(&app, "GET /healthz HTTP/1.1\r\nHo").await;
+    let upload = begin_post(&app, "/api/inventory/imports", 100).await;
+    let question = begin_post(&app, "/api/inventory/query", 100).await;
+    app.send_sigterm();
+    for client in [upload, question] {
+        let reply = read_reply(client).await;
+        assert!(reply.starts_with("HTTP/1.1 400") && reply.contains("is stopping"), "{reply}");
+    }
+    assert!(app.exit_status().await.success());
 }

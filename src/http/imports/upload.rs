@@ -1,13 +1,16 @@
 //! An upload's options, and its file on the way to disk.
 
+use std::path::Path;
 use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
+use axum::http::StatusCode;
 use chrono::{DateTime, Utc};
 use futures_util::{Stream, StreamExt};
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncWriteExt, BufWriter};
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::FORM_OVERHEAD;
 use crate::http::problem::Problem;
@@ -16,6 +19,13 @@ use crate::inventory::Consent;
 use crate::text::shorten;
 
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The bytes that all uploads together may hold in the temporary folder. Bytes are counted rather
+/// than uploads, so that slow uploads keep nobody waiting.
+static DISK_ROOM: Semaphore = Semaphore::const_new(DISK_BYTES);
+/// Room for four of the largest files, or as much as a 32-bit semaphore can count.
+const DISK_BYTES: usize =
+    if usize::BITS > 32 { 4 * MAX_BYTES as usize } else { Semaphore::MAX_PERMITS };
 
 /// Each option's name, type and meaning.
 pub const OPTIONS: [(&str, &str, &str); 16] = [
@@ -48,7 +58,7 @@ pub struct Upload {
 }
 
 impl Upload {
-    /// The file cannot know of a sale that is made while it is on its way.
+    /// The file counts as saved when its upload begins, since it lacks any sale made after that.
     pub fn begin() -> Self {
         let options = ImportOptions { saved_at: Some(Utc::now()), ..ImportOptions::default() };
         Self { name: None, asks_model: true, options }
@@ -95,7 +105,7 @@ impl Upload {
     }
 
     /// The part that has a file name, or is called `file`, is the file. The others are options.
-    pub async fn read_form(&mut self, request: Request) -> Result<NamedTempFile, Problem> {
+    pub async fn read_form(&mut self, request: Request) -> Result<Spooled, Problem> {
         let form = Multipart::from_request(request, &()).await;
         let mut form = form.map_err(|rejection| broken(rejection.body_text()))?;
         let mut file = None;
@@ -117,10 +127,32 @@ impl Upload {
     }
 }
 
+/// An upload on disk. Dropping it deletes the file and gives its room back.
+#[derive(Debug)]
+pub struct Spooled {
+    file: NamedTempFile,
+    _room: SemaphorePermit<'static>,
+}
+
+impl Spooled {
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+}
+
 pub async fn spool<E: std::fmt::Display>(
     chunks: impl Stream<Item = Result<Bytes, E>>,
     limit: u64,
-) -> Result<NamedTempFile, Problem> {
+) -> Result<Spooled, Problem> {
+    spool_within(&DISK_ROOM, chunks, limit).await
+}
+
+async fn spool_within<E: std::fmt::Display>(
+    disk_room: &'static Semaphore,
+    chunks: impl Stream<Item = Result<Bytes, E>>,
+    limit: u64,
+) -> Result<Spooled, Problem> {
+    let mut room = take_room(disk_room, 0)?;
     let file = NamedTempFile::new().map_err(ImportError::Io)?;
     let handle = tokio::fs::File::from_std(file.reopen().map_err(ImportError::Io)?);
     let mut writer = BufWriter::with_capacity(1 << 18, handle);
@@ -132,10 +164,20 @@ pub async fn spool<E: std::fmt::Display>(
         if size > limit {
             return Err(ImportError::TooLarge.into());
         }
+        room.merge(take_room(disk_room, chunk.len())?);
         writer.write_all(&chunk).await.map_err(ImportError::Io)?;
     }
     writer.flush().await.map_err(ImportError::Io)?;
-    Ok(file)
+    Ok(Spooled { file, _room: room })
+}
+
+/// It does not wait for room, since uploads that each hold some would wait for one another.
+fn take_room(disk_room: &Semaphore, bytes: usize) -> Result<SemaphorePermit<'_>, Problem> {
+    disk_room.try_acquire_many(u32::try_from(bytes).unwrap_or(u32::MAX)).map_err(|_| {
+        let detail = "Too many large files are being imported, so this one was not. \
+            Send it again when they are done.";
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, detail)
+    })
 }
 
 async fn timely<T>(arrival: impl Future<Output = T>) -> Result<T, Problem> {
@@ -146,4 +188,23 @@ fn broken(cause: impl std::fmt::Display) -> Problem {
     Problem::bad_request(format!(
         "The upload did not arrive whole ({cause}), so nothing was imported. Send it again."
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn uploads_share_the_disk_and_give_their_room_back() {
+        static ROOM: Semaphore = Semaphore::const_new(10);
+        let six_bytes = || {
+            let chunks = [b"abc", b"def"].map(|chunk| Ok::<_, String>(Bytes::from_static(chunk)));
+            spool_within(&ROOM, futures_util::stream::iter(chunks), 100)
+        };
+        let first = six_bytes().await.unwrap();
+        assert_eq!(six_bytes().await.unwrap_err().status, 503);
+        drop(first);
+        assert_eq!(ROOM.available_permits(), 10);
+        assert_eq!(std::fs::read(six_bytes().await.unwrap().path()).unwrap(), b"abcdef");
+    }
 }
