@@ -39,4 +39,6 @@ fsync = off
 END
 "$folder/ctl" start || { cat "$folder/log" >&2; exit 1; }
 
+# Debian installs pgbouncer, which some tests start, in /usr/sbin.
+export PATH="$PATH:/usr/sbin"
 TEST_POSTGRES_URL="postgres://test@127.0.0.1:$port/postgres" TEST_POSTGRES_CTL="$folder/ctl" "$@"

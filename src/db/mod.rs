@@ -2,31 +2,35 @@
 //!
 //! Only integers, floats and text cross the `Any` driver, so decimals are stored as scaled integers.
 
+mod backup;
 mod migrate;
+mod postgres;
 #[cfg(test)]
 mod scratch;
 mod space;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyPool, Transaction};
 
+pub use backup::back_up;
 #[cfg(test)]
 pub use scratch::ScratchDatabase;
 pub use space::Reserve;
 
-/// How long a caller waits for a connection before the database counts as down.
+/// How long a caller waits for a connection to SQLite.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Shorter, since the pool spends all of it on a server that is down.
-const POSTGRES_TIMEOUT: Duration = Duration::from_secs(5);
-/// Longer than either, and than SQLite's wait for its lock, so that their clearer errors come first.
+/// Longer than any wait for a connection or a lock, so that their clearer errors come first.
 pub const PATIENCE: Duration = Duration::from_secs(12);
 
-/// SQLite's code for it, and PostgreSQL's.
+/// SQLite's code, and PostgreSQL's.
 const DISK_FULL: [&str; 2] = ["13", "53100"];
+const LOCK_TIMED_OUT: [&str; 2] = ["5", "55P03"];
+/// PostgreSQL's codes for a prepared statement that is missing, and for one that is there already.
+const STATEMENTS_MIXED_UP: [&str; 2] = ["26000", "42P05"];
 
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL;";
 
@@ -50,8 +54,20 @@ pub enum DbError {
         "the database has format {found}, but this release knows only {known}. Upgrade inventory-agent"
     )]
     TooNew { found: i64, known: i64 },
-    #[error("the database does not answer. Check that it is running (`inventory-agent doctor`)")]
+    #[error(
+        "the database does not answer, or is busy. Try again, and check that it is running (`inventory-agent doctor`)"
+    )]
     Silent,
+    #[error("the database is busy with another change. Try again in a moment")]
+    Busy,
+    #[error(
+        "the database's pooler refuses a setting of the connection. Add `ignore_startup_parameters = extra_float_digits` to pgbouncer.ini, and reload PgBouncer"
+    )]
+    PoolerRefusal,
+    #[error(
+        "the database's pooler does not keep prepared statements. Set `pool_mode = session` for this database in pgbouncer.ini, or connect to PostgreSQL directly"
+    )]
+    PoolerMode,
     /// One failure that several callers learn of.
     #[error(transparent)]
     Shared(#[from] Arc<DbError>),
@@ -65,14 +81,35 @@ pub enum DbError {
 
 impl From<sqlx::Error> for DbError {
     fn from(error: sqlx::Error) -> Self {
-        match error {
-            sqlx::Error::PoolTimedOut => Self::Silent,
-            sqlx::Error::Database(cause)
-                if cause.code().is_some_and(|it| DISK_FULL.contains(&&*it)) =>
-            {
+        let code = error.as_database_error().and_then(|cause| cause.code());
+        match code.as_deref().unwrap_or_default() {
+            code if DISK_FULL.contains(&code) => {
                 Self::NoSpace(std::io::ErrorKind::StorageFull.into())
             }
-            other => Self::Sql(other),
+            code if LOCK_TIMED_OUT.contains(&code) => Self::Busy,
+            code if STATEMENTS_MIXED_UP.contains(&code) => Self::PoolerMode,
+            _ if matches!(error, sqlx::Error::PoolTimedOut) => Self::Silent,
+            _ => Self::Sql(error),
+        }
+    }
+}
+
+/// What a database's URL names.
+enum Address {
+    Sqlite(PathBuf),
+    Postgres,
+}
+
+impl Address {
+    fn parse(url: &str) -> Result<Self, DbError> {
+        match url.split_once(':') {
+            Some(("sqlite", rest)) => {
+                let path = rest.strip_prefix("//").unwrap_or(rest);
+                let path = path.strip_suffix("?mode=rwc").unwrap_or(path);
+                Ok(Self::Sqlite(std::path::absolute(path)?))
+            }
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres),
+            _ => Err(DbError::UnknownScheme),
         }
     }
 }
@@ -81,6 +118,10 @@ impl From<sqlx::Error> for DbError {
 pub struct Database {
     reader: AnyPool,
     writer: AnyPool,
+    /// On SQLite, the same pool as `writer`.
+    stock_writer: AnyPool,
+    /// The statement that starts a write transaction.
+    begin_write: &'static str,
     dialect: Dialect,
     /// Where a SQLite file is.
     folder: Option<Arc<Path>>,
@@ -97,20 +138,22 @@ impl Database {
     /// Connects, creating a SQLite file if need be, and brings the tables up to date.
     pub async fn open(url: &str) -> Result<Self, DbError> {
         sqlx::any::install_default_drivers();
-        let database = match url.split_once(':') {
-            Some(("sqlite", path)) => Self::sqlite(path.strip_prefix("//").unwrap_or(path)).await?,
-            Some(("postgres" | "postgresql", _)) => Self::postgres(url).await?,
-            _ => return Err(DbError::UnknownScheme),
+        let database = match Address::parse(url)? {
+            Address::Sqlite(path) => Self::sqlite(&path).await?,
+            Address::Postgres => postgres::connect(url).await?,
         };
-        migrate::run(&database).await?;
+        let begin_write = match database.dialect {
+            Dialect::Sqlite => database.begin_write,
+            Dialect::Postgres => postgres::BEGIN_MIGRATION,
+        };
+        migrate::run(&Self { begin_write, ..database.clone() }).await?;
         Ok(database)
     }
 
-    async fn sqlite(path: &str) -> Result<Self, DbError> {
-        let path = std::path::absolute(path.strip_suffix("?mode=rwc").unwrap_or(path))?;
+    async fn sqlite(path: &Path) -> Result<Self, DbError> {
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
-        let mut url = reqwest::Url::from_file_path(&path).map_err(|()| DbError::UnknownScheme)?;
+        let mut url = reqwest::Url::from_file_path(path).map_err(|()| DbError::UnknownScheme)?;
         url.set_query(Some("mode=rwc"));
         let url = url.as_str().replacen("file:", "sqlite:", 1);
         let pool = |connections: u32| {
@@ -128,14 +171,15 @@ impl Database {
         let writer = pool(1).connect(&url).await?;
         space::allow_shrinking(&writer).await?;
         use_write_ahead_log(&writer).await?;
-        let (reader, folder) = (pool(4).connect_lazy(&url)?, Some(folder.into()));
-        Ok(Self { reader, writer, dialect: Dialect::Sqlite, folder })
-    }
-
-    async fn postgres(url: &str) -> Result<Self, DbError> {
-        let options = AnyPoolOptions::new().max_connections(10);
-        let pool = options.acquire_timeout(POSTGRES_TIMEOUT).connect(url).await?;
-        Ok(Self { reader: pool.clone(), writer: pool, dialect: Dialect::Postgres, folder: None })
+        Ok(Self {
+            reader: pool(4).connect_lazy(&url)?,
+            stock_writer: writer.clone(),
+            writer,
+            // A deferred transaction that turns into a writer fails at once instead of waiting.
+            begin_write: "BEGIN IMMEDIATE",
+            dialect: Dialect::Sqlite,
+            folder: Some(folder.into()),
+        })
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -151,13 +195,16 @@ impl Database {
         &self.writer
     }
 
-    /// A write transaction. Keep it short: on SQLite every other writer waits for it.
+    /// A write transaction. Keep it short: on SQLite every other writer waits for it, and
+    /// PostgreSQL ends one that is idle for 30 seconds.
     pub async fn begin_write(&self) -> Result<Transaction<'static, Any>, sqlx::Error> {
-        match self.dialect {
-            // A deferred transaction that turns into a writer fails at once instead of waiting.
-            Dialect::Sqlite => self.writer.begin_with("BEGIN IMMEDIATE").await,
-            Dialect::Postgres => self.writer.begin().await,
-        }
+        self.writer.begin_with(self.begin_write).await
+    }
+
+    /// A write transaction that will lock the stock. On PostgreSQL these have connections of their
+    /// own, so that reads and runs go on however many of them wait for another replica.
+    pub async fn begin_stock_write(&self) -> Result<Transaction<'static, Any>, sqlx::Error> {
+        self.stock_writer.begin_with(self.begin_write).await
     }
 
     /// A transaction whose reads all see one moment.

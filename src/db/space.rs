@@ -49,7 +49,7 @@ impl Reserve {
     }
 }
 
-/// It can only be chosen while the file is empty.
+/// Turns incremental vacuuming on, which can only be done while the file is empty.
 pub(super) async fn allow_shrinking(pool: &AnyPool) -> Result<(), sqlx::Error> {
     if pragma(pool, "PRAGMA page_count").await? == 0 {
         // Where this fails, another process is creating the file in the same way.
@@ -77,7 +77,7 @@ impl Database {
         } else if pragma(pool, "PRAGMA page_count").await? - free < free.min(MOST_PAGES_REWRITTEN) {
             sqlx::raw_sql("PRAGMA auto_vacuum = INCREMENTAL; VACUUM").execute(pool).await?;
         }
-        // It would wait for every reader, and keep the other writes waiting meanwhile.
+        // Truncating the log waits for every reader and holds up other writes, so its wait is short.
         let mut connection = pool.acquire().await?;
         let truncate = "PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE)";
         let truncated = sqlx::raw_sql(truncate).execute(&mut *connection).await;

@@ -1,7 +1,10 @@
 //! Two services on one PostgreSQL database. `scripts/with-postgres.sh` provides the server.
 
+mod pgbouncer;
+
 use std::sync::Arc;
 
+use futures_util::future::join_all;
 use serde_json::json;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tokio::sync::RwLock;
@@ -27,8 +30,13 @@ pub async fn new_postgres_database() -> String {
 }
 
 async fn start_together() -> (TestApp, TestApp) {
-    let url = new_postgres_database().await;
-    let launch = Launch::args(&["--answers", "direct", "--database", &url]);
+    start_together_on(&new_postgres_database().await).await
+}
+
+async fn start_together_on(url: &str) -> (TestApp, TestApp) {
+    let launch = Launch::args(&["--answers", "direct", "--database", url]);
+    // A replica that is warming up is not ready.
+    let launch = launch.config("server.warm_up = false");
     let start = || TestApp::start_with(launch.clone(), [look_up("PRD002")]);
     tokio::join!(start(), start())
 }
@@ -117,4 +125,50 @@ async fn both_recover_when_the_database_restarts_under_them() {
     gate.notify_one();
     assert_eq!(in_flight.rest().await.last().unwrap()["result"]["response"], MOUSE);
     assert_eq!(other.ask("PRD002?").await["response"], MOUSE);
+}
+
+async fn until_a_session_waits_for_a_lock(observer: &mut AnyConnection) {
+    let waiting = "SELECT 1 FROM pg_stat_activity \
+        WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    let probe = async || sqlx::query(waiting).fetch_optional(&mut *observer).await.unwrap();
+    eventually("a wait for a lock", probe).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres.sh"]
+async fn a_replica_that_stops_in_a_movement_holds_up_only_movements_and_only_for_a_while() {
+    let _shared = SERVER.read().await;
+    let url = new_postgres_database().await;
+    let (stopped, other) = start_together_on(&url).await;
+    let mut observer = AnyConnection::connect(&url).await.unwrap();
+    let sale = json!({"product": "PRD002", "kind": "sale", "quantity": "1"});
+    let sell = |app: &TestApp| app.post("/api/inventory/movements").json(&sale).send();
+
+    // The replica is stopped while it waits for the lock, and is then given it.
+    let mut holder = AnyConnection::connect(&url).await.unwrap();
+    let lock = "BEGIN; SELECT id FROM stock_state FOR UPDATE";
+    sqlx::raw_sql(lock).execute(&mut holder).await.unwrap();
+    let cut_off = tokio::spawn(sell(&stopped));
+    until_a_session_waits_for_a_lock(&mut observer).await;
+    stopped.send_signal("STOP");
+    sqlx::raw_sql("ROLLBACK").execute(&mut holder).await.unwrap();
+
+    let (sales, ()) = tokio::join!(join_all((0..30).map(|_| sell(&other))), async {
+        until_a_session_waits_for_a_lock(&mut observer).await;
+        assert_eq!(other.get("/api/inventory/summary").await.status(), 200);
+        assert_eq!(other.get("/readyz").await.status(), 200);
+        assert_eq!(other.ask("PRD002?").await["response"], MOUSE);
+    });
+    for refused in sales.into_iter().map(Result::unwrap) {
+        assert_eq!(refused.status(), 503);
+        assert!(refused.text().await.unwrap().contains("is busy"));
+    }
+
+    let sold = async || sell(&other).await.unwrap().status().is_success().then_some(());
+    eventually("the server to free the lock", sold).await;
+    stopped.send_signal("CONT");
+    assert_eq!(cut_off.await.unwrap().unwrap().status(), 503);
+    assert!(sell(&stopped).await.unwrap().status().is_success());
+    let answer = other.ask("PRD002?").await["response"].to_string();
+    assert!(answer.contains("2 left"), "{answer}");
 }

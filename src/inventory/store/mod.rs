@@ -34,7 +34,7 @@ pub struct WriteLock {
 
 impl WriteLock {
     pub async fn take(database: &Database) -> Result<Self> {
-        let mut tx = database.begin_write().await?;
+        let mut tx = database.begin_stock_write().await?;
         let raise = "UPDATE stock_state SET revision = revision + 1 RETURNING generation, revision";
         let (generation, revision) = sqlx::query_as(raise).fetch_one(&mut *tx).await?;
         Ok(Self { tx, generation, revision })

@@ -1,4 +1,4 @@
-//! Asking the service to stop.
+//! Sending signals to the service.
 
 use std::process::{Command, ExitStatus};
 
@@ -6,7 +6,11 @@ use super::{TestApp, eventually};
 
 impl TestApp {
     pub fn send_sigterm(&self) {
-        let kill = format!("kill -TERM {}", self.process.as_ref().unwrap().id());
+        self.send_signal("TERM");
+    }
+
+    pub fn send_signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.as_ref().unwrap().id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
