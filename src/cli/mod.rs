@@ -1,6 +1,7 @@
 //! The command line.
 
 mod ask;
+mod backup;
 mod doctor;
 mod eval;
 mod import;
@@ -53,6 +54,8 @@ enum Command {
     Probe(probe::ProbeArgs),
     /// Scores the model on a suite of questions
     Eval(eval::EvalArgs),
+    /// Copies the SQLite database to a new file, also while the service runs
+    Backup(backup::BackupArgs),
     /// Checks the model server, the model and the database
     Doctor,
 }
@@ -109,6 +112,7 @@ async fn run(command: Command, config: Config) -> Result<(), AnyError> {
         Command::Replay(args) => replay::run(App::open(config).await?, args).await,
         Command::Probe(args) => probe::run(&*App::open(config).await?, args).await,
         Command::Eval(args) => eval::run(config, args).await,
+        Command::Backup(args) => backup::run(config, args).await,
         Command::Doctor => doctor::run(config).await,
     }
 }

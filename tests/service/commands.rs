@@ -1,3 +1,5 @@
+mod backup;
+
 use std::process::Output;
 
 use serde_json::Value;
