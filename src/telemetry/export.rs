@@ -15,6 +15,7 @@ use opentelemetry_sdk::trace::{SdkTracer, SdkTracerProvider, SpanData, SpanExpor
 use reqwest::header::HeaderMap;
 
 pub const SERVICE: &str = env!("CARGO_PKG_NAME");
+const CAPTURE_CONTENT: &str = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT";
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Traces {
@@ -44,14 +45,10 @@ impl Traces {
             return None;
         };
         let provider = SdkTracerProvider::builder()
-            .with_batch_exporter(Watched { exporter, failing: AtomicBool::new(false) })
+            .with_batch_exporter(WarningExporter { exporter, failing: AtomicBool::new(false) })
             .with_resource(resource())
             .build();
-        Some(Self {
-            tracer: provider.tracer(SERVICE),
-            provider,
-            with_content: is_true("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"),
-        })
+        Some(Self { tracer: provider.tracer(SERVICE), provider, with_content: captures_content() })
     }
 
     pub async fn shut_down(&self) {
@@ -75,6 +72,19 @@ fn is_true(name: &str) -> bool {
     variable(name).is_some_and(|value| value == "true")
 }
 
+/// Older instrumentations take true or false, and newer ones say where content goes.
+fn captures_content() -> bool {
+    match variable(CAPTURE_CONTENT).as_deref() {
+        Some("true" | "span_only" | "span_and_event") => true,
+        None | Some("false" | "no_content") => false,
+        // This includes `EVENT_ONLY`, since no events are sent.
+        Some(_) => {
+            tracing::warn!("Spans hold no content: for that, set {CAPTURE_CONTENT} to SPAN_ONLY");
+            false
+        }
+    }
+}
+
 fn resource() -> Resource {
     let named = variable("OTEL_SERVICE_NAME").is_some()
         || variable("OTEL_RESOURCE_ATTRIBUTES").is_some_and(|all| all.contains("service.name="));
@@ -82,14 +92,14 @@ fn resource() -> Resource {
     if named { builder.build() } else { builder.with_service_name(SERVICE).build() }
 }
 
-/// Warns once in each spell of failures, about which the SDK says nothing.
+/// Warns when exports begin to fail, which the SDK does not report.
 #[derive(Debug)]
-struct Watched {
+struct WarningExporter {
     exporter: opentelemetry_otlp::SpanExporter,
     failing: AtomicBool,
 }
 
-impl SpanExporter for Watched {
+impl SpanExporter for WarningExporter {
     async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
         let outcome = self.exporter.export(batch).await;
         let failed_before = self.failing.swap(outcome.is_err(), Ordering::Relaxed);

@@ -93,6 +93,26 @@ async fn content_is_sent_when_asked_for_and_the_terminal_flushes_too() {
 }
 
 #[tokio::test]
+async fn content_is_captured_by_the_values_that_other_instrumentations_take() {
+    let variable = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT";
+    for (value, is_captured, is_warned_of) in [
+        ("SPAN_ONLY", true, false),
+        ("span_and_event", true, false),
+        ("NO_CONTENT", false, false),
+        ("false", false, false),
+        ("EVENT_ONLY", false, true),
+        ("yes", false, true),
+    ] {
+        let (app, collector) = traced(&[(variable, value)]).await;
+        app.ask("PRD002?").await;
+        assert_eq!(app.log().contains(variable), is_warned_of, "{value}");
+        stop(app).await;
+        let export = collector.received().remove(0);
+        assert_eq!(String::from_utf8_lossy(&export.body).contains(ANSWER), is_captured, "{value}");
+    }
+}
+
+#[tokio::test]
 async fn a_failed_run_marks_its_spans() {
     let (app, collector) = traced(&[]).await;
     app.model.script([refusal(500, "runner crashed")]);
