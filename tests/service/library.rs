@@ -1,5 +1,7 @@
 //! An agent built from outside the crate, on tools of its own.
 
+mod released;
+
 use inventory_agent::{
     Agent, Explanation, Insight, Tool, ToolError, ToolGuide, ToolOutput, Toolbox,
 };
