@@ -37,7 +37,8 @@ def fill(database: Path) -> None:
                 VALUES (1) UNION ALL SELECT n + 1 FROM numbers WHERE n < {RUNS}
             ), ids (new) AS (SELECT printf('%08x-%04x', n >> 16, n & 65535) FROM numbers)
             INSERT INTO runs
-            SELECT new, new, status, owner, tools, min_confidence, rejected, search, record
+            SELECT new, new, status, owner, tools, min_confidence, rejected, search, record,
+                source, replaced, replay_of
             FROM ids CROSS JOIN first;
         """)
     # Otherwise the disk would still be busy with this during the rounds.

@@ -1,4 +1,4 @@
-//! Marks become examples: at once, and in every process on the same database.
+//! Turns marks into examples, which every process on the same database uses from its next question.
 
 use std::time::Instant;
 
@@ -27,7 +27,7 @@ impl App {
     pub async fn mark(&self, run: &Run, feedback: &Feedback) -> Result<(), MarkError> {
         let mut lesson = None;
         if let Some(arguments) = &feedback.expected_arguments {
-            let unfit = "The run is about a file's columns, so it teaches nothing. Leave out expectedArguments.";
+            let unfit = "Only a question that was put to the agent can teach it. Leave out expectedArguments.";
             run.require_question().map_err(|_| MarkError::Unfit(unfit.to_owned()))?;
             let own_tool = run.accepted().next().map(|call| &call.tool);
             let tool = feedback.expected_tool.as_ref().or(own_tool).ok_or_else(|| {
@@ -45,7 +45,7 @@ impl App {
     }
 
     /// The runs before it in its thread. A replay has the history of the run that it asked again.
-    pub(super) async fn history_of(&self, run: &Run) -> Result<Vec<Run>, DbError> {
+    pub async fn history_of(&self, run: &Run) -> Result<Vec<Run>, DbError> {
         let first = self.origin(run).await?;
         self.runs.history(&first.thread_id, &first.id, self.config.agent.history_turns).await
     }
@@ -59,7 +59,7 @@ impl App {
         Ok(first.unwrap_or_else(|| run.clone()))
     }
 
-    /// Gives the agent every lesson that was stored before now. Questions that wait together share one look.
+    /// Gives the agent every lesson that was stored before now. Questions that wait here together share one query.
     pub(super) async fn learn(&self) {
         let asked_at = Instant::now();
         let (checked_at, version) = &mut *self.learning.0.lock().await;

@@ -31,18 +31,19 @@ pub async fn run(app: Arc<App>, args: ReplayArgs) -> Result<(), AnyError> {
     let replay = replay?;
     if args.json {
         show::json(&replay)?;
-    } else if replay.run.answer().is_ok() {
+    } else {
         write!(stdout(), "{}", side_by_side(&old, &replay))?;
     }
     Ok(replay.run.answer().map(drop)?)
 }
 
-fn side_by_side(old: &Run, Replay { run: new, changes }: &Replay) -> String {
+fn side_by_side(old: &Run, Replay { run: new, changes, pairs }: &Replay) -> String {
     let mut text = format!("{}\n\n", printable(&old.query));
     text += &row("", ["Before", "After"]);
     text += &row("Run", [&old.id, &new.id]);
-    for index in 0..old.decisions.len().max(new.decisions.len()) {
-        let [before, after] = [old, new].map(|run| fields(run.decisions.get(index)));
+    for pair in pairs {
+        let before = fields(pair.before.map(|index| &old.decisions[index]));
+        let after = fields(pair.after.map(|index| &new.decisions[index]));
         text += "\n";
         for ((label, before), (_, after)) in before.iter().zip(&after) {
             text += &row(label, [before, after]);
@@ -51,7 +52,10 @@ fn side_by_side(old: &Run, Replay { run: new, changes }: &Replay) -> String {
     text += "\n";
     text += &row("Answer", [old, new].map(|run| run.answer().unwrap_or_else(|cause| cause)));
     text += if changes.is_empty() { "\nNothing changed.\n" } else { "\nChanges\n" };
-    text.extend(changes.iter().map(|change| format!("  {}\n", printable(&change.summary))));
+    for change in changes {
+        text += &format!("  {}\n", printable(&change.summary));
+        text.extend(change.texts().map(|[before, after]| row("", [&before, &after])));
+    }
     text
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::explain::log::probabilities;
-use crate::runs::{Decision, GroundingStatus, Proposal, Run};
+use crate::runs::{Decision, GroundingStatus, Proposal, Run, RunSource, RunStatus};
 use crate::text::{json_for_terminal, printable, printable_lines};
 
 pub fn json(value: &impl serde::Serialize) -> std::io::Result<()> {
@@ -51,12 +51,36 @@ pub fn proposal(Proposal { id, status, summary, .. }: &Proposal) -> String {
     format!("{id}  {:<8}  {}\n", status.as_str(), printable(summary))
 }
 
+fn status(run: &Run) -> String {
+    let status = run.status.as_str();
+    match run.status {
+        // A run is timed when it ends, and these never did.
+        RunStatus::Running | RunStatus::Interrupted => status.to_owned(),
+        _ => format!("{status} in {:.1} s", run.duration_ms / 1e3),
+    }
+}
+
 pub fn run(run: &Run) -> String {
     let mut text = format!("Run {}\n", run.id);
-    text += &field("Question", &run.query);
-    text += &field("Status", &format!("{} in {:.1} s", run.status.as_str(), run.duration_ms / 1e3));
-    text += &field("Model", &run.model);
+    let (asked, source, asker) = match run.source {
+        RunSource::Query => ("Question", "a question", "Model"),
+        RunSource::Import => ("Question", "an import", "Model"),
+        RunSource::Mcp => ("Call", "an MCP client", "Client"),
+        RunSource::Direct => ("Call", "a direct call", "Client"),
+    };
+    text += &field(asked, &run.query);
+    text += &field("Source", source);
+    text += &field("Status", &status(run));
+    if !run.model.is_empty() {
+        text += &field(asker, &run.model);
+    }
     text += &field("Thread", &run.thread_id);
+    text.extend(run.replay_of.iter().map(|original| field("Replay of", original)));
+    if let Some(mark) = &run.feedback {
+        text += &field("Marked", if mark.correct { "right" } else { "wrong" });
+        text.extend(mark.expected_tool.iter().map(|tool| field("Expected tool", tool)));
+        text.extend(mark.comment.iter().map(|comment| field("Comment", comment)));
+    }
     for decision in &run.decisions {
         text += &format!("\n{}{}", insight(decision), outcome(decision));
     }

@@ -5,13 +5,14 @@ use sqlx::AssertSqlSafe;
 use super::{Database, DbError, Dialect};
 
 /// A released migration never changes: add another.
-const MIGRATIONS: [&str; 6] = [
+const MIGRATIONS: [&str; 7] = [
     include_str!("migrations/1_runs.sql"),
     include_str!("migrations/2_inventory.sql"),
     include_str!("migrations/3_run_search.sql"),
     include_str!("migrations/4_lessons.sql"),
     include_str!("migrations/5_import_kinds.sql"),
     include_str!("migrations/6_shop_work.sql"),
+    include_str!("migrations/7_run_filters.sql"),
 ];
 /// What follows this line of a script is not run on PostgreSQL.
 const SQLITE_ONLY: &str = "-- SQLite only.";
@@ -54,13 +55,19 @@ fn in_dialect(script: &str, dialect: Dialect) -> String {
             .replace(" TEXT", " TEXT COLLATE \"C\"")
             .replace(" INTEGER", " BIGINT")
             .replace(" REAL", " DOUBLE PRECISION")
-            .replace(" WITHOUT ROWID", ""),
+            .replace(" WITHOUT ROWID", "")
+            // PostgreSQL reads no field of a JSON text that has an escaped NUL anywhere.
+            .replace("json(record)", r"CAST(REPLACE(record, '\u0000', '\u0020') AS json)"),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use crate::db::{Database, DbError, ScratchDatabase};
+
+    const UNDO_FORMAT_7: &str = "DROP INDEX runs_by_source; DROP INDEX runs_replaced;
+        DROP INDEX runs_by_original; ALTER TABLE runs DROP COLUMN source;
+        ALTER TABLE runs DROP COLUMN replaced; ALTER TABLE runs DROP COLUMN replay_of;";
 
     #[tokio::test]
     async fn a_database_of_format_2_is_upgraded_whole() {
@@ -71,7 +78,7 @@ mod tests {
         let dropped: String = tables.split(' ').map(|it| format!("DROP TABLE {it};")).collect();
         let inventory = super::in_dialect(super::MIGRATIONS[1], scratch.database.dialect);
         let older = format!(
-            "{dropped} {inventory} DROP INDEX IF EXISTS runs_search; DELETE FROM migrations WHERE version > 2;
+            "{UNDO_FORMAT_7} {dropped} {inventory} DROP INDEX IF EXISTS runs_search; DELETE FROM migrations WHERE version > 2;
             CREATE TABLE feedback (run_id TEXT PRIMARY KEY, record TEXT NOT NULL);
             INSERT INTO runs VALUES ('a', 'a', 'completed', 'o', ',,', 1, 0, 'any tea', '{{}}')"
         );

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::audit::{self, Likeness};
 use super::phrase::{Fact, Phrase, Token};
-use super::suite::Case;
+use super::suite::{Call, Case};
 use crate::agent::DECLINE;
 use crate::runs::{Decision, Run};
 
@@ -48,6 +48,12 @@ impl CaseResult {
         };
         if case.doubt && run.doubt.is_none() {
             faults.push("no doubt shown".to_owned());
+        }
+        if let Some(wrong_calls) = &case.wrong_calls {
+            let is_wrong = |call: Call| wrong_calls.iter().any(|it| is_same(&call, it, &found));
+            if run.accepted().map(Call::of).all(is_wrong) {
+                faults.push("made no call but those in wrong_calls".to_owned());
+            }
         }
         // With no fact to look for, and for a refusal, only the call can tell.
         let is_refusal = case.tools == [DECLINE];
@@ -169,6 +175,20 @@ fn is_like(given: &Value, expected: &Value, found: &[Product]) -> bool {
         expected.0.iter().all(|wanted| text.0.iter().any(|token| is_near(token, wanted)))
     };
     has_words(&given) || found.iter().any(|it| it.sku == given && has_words(&it.name))
+}
+
+/// The same tool and arguments, apart from spelling, and from naming a product by its SKU or its name.
+fn is_same(left: &Call, right: &Call, found: &[Product]) -> bool {
+    let is_same_value = |left: &Value, right: &Value| {
+        let sides = [left, right].map(|value| Phrase::new(&value.to_string()));
+        let is_meant = |it: &Product| sides.iter().all(|side| *side == it.sku || *side == it.name);
+        sides[0] == sides[1] || found.iter().any(is_meant)
+    };
+    left.tool == right.tool
+        && left.arguments.len() == right.arguments.len()
+        && left.arguments.iter().all(|(name, value)| {
+            right.arguments.get(name).is_some_and(|other| is_same_value(value, other))
+        })
 }
 
 fn is_long_word(word: &str) -> bool {

@@ -9,13 +9,14 @@ use super::scores::{Confusion, count_pairs};
 use crate::db::DbError;
 use crate::runs::{Decision, Run, RunStore};
 
-/// Over the latest 1,000 marked runs and the latest 1,000 others, by each run's first executed call.
+/// The counts are of all runs of questions. The rest is by the first executed call of those in `sample`.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Quality {
     pub runs: usize,
     pub marked: usize,
     pub correct: usize,
+    pub sample: Sample,
     pub stated: Calibration,
     pub measured: Calibration,
     /// From runs that were marked wrong, with another tool expected.
@@ -23,7 +24,14 @@ pub struct Quality {
     pub runners_up: Vec<RunnerUp>,
 }
 
-/// The tool that came second, by measured confidence.
+/// How many runs were read: the latest marked ones and the latest others, up to 1,000 of each.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Sample {
+    pub marked: usize,
+    pub unmarked: usize,
+}
+
+/// The tool that came second by measured confidence, with at least 1%.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RunnerUp {
@@ -34,9 +42,15 @@ pub struct RunnerUp {
 
 impl Quality {
     pub async fn of_stored_runs(store: &RunStore) -> Result<Self, DbError> {
-        let mut runs = recent_runs(store, Some(true)).await?;
-        runs.append(&mut recent_runs(store, Some(false)).await?);
-        Ok(Self::of(&runs))
+        let mut runs = recent_runs(store, true).await?;
+        runs.append(&mut recent_runs(store, false).await?);
+        let counts = store.count_questions().await?;
+        Ok(Self {
+            runs: counts.runs,
+            marked: counts.marked,
+            correct: counts.correct,
+            ..Self::of(&runs)
+        })
     }
 
     pub(super) fn of(runs: &[Run]) -> Self {
@@ -51,14 +65,13 @@ impl Quality {
         });
         let close = runs.iter().filter_map(|run| {
             let call = run.accepted().next()?;
-            let rivals = call.alternatives.iter().rev();
-            let best =
-                rivals.max_by(|left, right| left.probability.total_cmp(&right.probability))?;
-            Some((call.tool.as_str(), best.tool.as_str()))
+            Some((call.tool.as_str(), call.runner_up()?))
         });
+        let marked = with_feedback(runs).count();
         Self {
             runs: runs.len(),
-            marked: with_feedback(runs).count(),
+            marked,
+            sample: Sample { marked, unmarked: runs.len() - marked },
             correct: with_feedback(runs).filter(|(_, feedback)| feedback.correct).count(),
             stated: calibration(|call| call.confidence),
             measured: calibration(|call| call.measured_confidence),

@@ -11,7 +11,7 @@ pub fn between(before: &Value, after: &Value) -> Vec<Change> {
     changes
 }
 
-/// With tools under their names and examples under their questions, so that each finds its twin.
+/// With tools under their names and examples under their questions, so that order does not matter.
 fn keyed(setup: &Value) -> Value {
     let by = |key: &str, list: &Value| -> Map<String, Value> {
         let entries = list.as_array().into_iter().flatten();

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::phrase::Fact;
 use crate::inventory::Movement;
+use crate::runs::Decision;
 use crate::text::fold;
 
 const BUILT_IN_MOVEMENTS: &str = include_str!("../../config/eval/movements.toml");
@@ -81,6 +82,29 @@ pub struct Case {
     /// The question is ambiguous, so the run must show doubt.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub doubt: bool,
+    /// Calls that gave a wrong answer. The run must make some other call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_calls: Option<Vec<Call>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Call {
+    pub tool: String,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub arguments: Map<String, Value>,
+}
+
+impl Call {
+    pub fn of(decision: &Decision) -> Self {
+        let arguments = decision.arguments.as_object().map(Self::without_nulls);
+        Self { tool: decision.tool.clone(), arguments: arguments.unwrap_or_default() }
+    }
+
+    /// TOML has no null, and a tool takes it for an argument that was left out.
+    pub fn without_nulls(arguments: &Map<String, Value>) -> Map<String, Value> {
+        arguments.clone().into_iter().filter(|(_, value)| !value.is_null()).collect()
+    }
 }
 
 #[derive(Deserialize)]

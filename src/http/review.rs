@@ -13,14 +13,17 @@ use axum::{Json, Router};
 use super::problem::Problem;
 use super::{body, query, runs};
 use crate::agent::Probe;
-use crate::app::{App, MarkError, ProbeError};
+use crate::app::{App, AskError, MarkError, ProbeError};
 use crate::eval::{Quality, Replay, export_marked_runs, require_tool};
-use crate::runs::{Feedback, Run};
+use crate::runs::{Feedback, Run, RunStatus};
+use crate::telemetry::Caller;
 
 pub fn routes(app: Arc<App>) -> Router {
     Router::new()
         .route("/api/runs/{id}/replay", post(replay))
-        .route("/api/runs/{id}/feedback", post(feedback))
+        .route("/api/runs/{id}/comparison", get(comparison))
+        .route("/api/runs/{id}/feedback", get(show_mark))
+        .route("/api/runs/{id}/feedback", post(mark))
         .route("/api/runs/{id}/feedback", delete(unmark))
         .route("/api/runs/{id}/probe", post(probe))
         .route("/api/quality", get(quality))
@@ -34,7 +37,10 @@ async fn replay(
     State(app): State<Arc<App>>,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<Response, Problem> {
-    let replay = Replay::of(&runs::find(&app, &id?.0).await?, &app).await?;
+    let old = runs::find(&app, &id?.0).await?;
+    // A task of its own, so that a client that leaves or reloads can still fetch the comparison.
+    let task = tokio::spawn(Caller::current().scope(async move { Replay::of(&old, &app).await }));
+    let replay = task.await.map_err(|_| AskError::Lost)??;
     let reply = match query::failure(&replay.run) {
         Some(problem) => problem.with("changes", &replay.changes).into_response(),
         None => Json(&replay).into_response(),
@@ -42,7 +48,35 @@ async fn replay(
     Ok(query::with_run_headers(reply, &replay.run.id, &replay.run.thread_id))
 }
 
-async fn feedback(
+/// A stored replay beside the run that it asked again.
+async fn comparison(
+    State(app): State<Arc<App>>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Json<Replay>, Problem> {
+    let run = runs::find(&app, &id?.0).await?;
+    let conflict = |detail| Problem::new(StatusCode::CONFLICT, detail);
+    let Some(original) = &run.replay_of else {
+        return Err(conflict(
+            "This run is not a replay. GET /api/runs?replayOf=ID lists its replays.",
+        ));
+    };
+    if run.status == RunStatus::Running {
+        return Err(conflict("The replay is still going. Try again when it has ended."));
+    }
+    let deleted = "The run that this one replays has been deleted, so there is nothing to compare.";
+    let original = app.runs.get(original).await?.ok_or_else(|| conflict(deleted))?;
+    Ok(Json(Replay::compare(&original, run)))
+}
+
+async fn show_mark(
+    State(app): State<Arc<App>>,
+    id: Result<Path<String>, PathRejection>,
+) -> Result<Json<Option<Feedback>>, Problem> {
+    let missing = || Problem::new(StatusCode::NOT_FOUND, "There is no such run.");
+    Ok(Json(app.runs.feedback(&id?.0).await?.ok_or_else(missing)?))
+}
+
+async fn mark(
     State(app): State<Arc<App>>,
     id: Result<Path<String>, PathRejection>,
     body: Body,

@@ -31,6 +31,15 @@ impl RunStore {
         Ok(saved.rows_affected() > 0)
     }
 
+    /// A run's mark, without the cost of reading the run. `None` where there is no such run.
+    pub async fn feedback(&self, id: &str) -> Result<Option<Option<Feedback>>, DbError> {
+        let sql = "SELECT COALESCE((SELECT record FROM feedback WHERE run_id = runs.id), 'null')
+            FROM runs WHERE id = $1";
+        let query = sqlx::query_scalar(sql).bind(search_key(id));
+        let record: Option<String> = query.fetch_optional(self.database.reader()).await?;
+        Ok(record.as_deref().map(serde_json::from_str).transpose()?)
+    }
+
     pub async fn remove_feedback(&self, id: &str) -> Result<(), DbError> {
         let query = sqlx::query("DELETE FROM feedback WHERE run_id = $1").bind(search_key(id));
         query.execute(self.database.writer()).await?;

@@ -1,29 +1,28 @@
 //! Saving and finding runs.
 
+mod filter;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
 use super::writer::{Writer, search_key};
-use super::{Run, RunStatus, lease, new_id, retention};
+use super::{Run, RunSource, RunStatus, lease, new_id, retention};
 use crate::db::{self, Database, DbError};
+pub use filter::RunFilter;
 
 pub(super) const DEFAULT_PAGE: u32 = 50;
 pub(super) const LARGEST_PAGE: u32 = 200;
+/// Bounds the time that one page takes, where few of the runs that SQL finds turn out to match.
+pub(super) const MOST_READ_FOR_A_PAGE: usize = 2000;
 const PING_TIMEOUT: Duration = Duration::from_secs(2);
 
 const SELECT: &str = "SELECT status, record,
     COALESCE((SELECT record FROM feedback WHERE run_id = runs.id), 'null') FROM runs";
-
-/// Hops along the index from each distinct list of tools to the next, without reading the runs between.
-const WITH_TOOL: &str = "tools IN (WITH RECURSIVE lists (list) AS (
-        SELECT MIN(tools) FROM runs UNION ALL
-        SELECT (SELECT MIN(tools) FROM runs WHERE tools > list) FROM lists WHERE list IS NOT NULL
-    ) SELECT list FROM lists WHERE list LIKE ? ESCAPE '!')";
 
 type Row = (String, String, String);
 
@@ -34,33 +33,19 @@ pub struct RunStore {
     health: lease::Health,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct RunFilter {
-    /// Runs that called this tool.
-    pub tool: Option<String>,
-    pub status: Option<RunStatus>,
-    pub thread_id: Option<String>,
-    /// Runs with a decision whose stated or measured confidence is at most this.
-    pub max_confidence: Option<f64>,
-    /// Text in the question or the answer.
-    pub q: Option<String>,
-    /// Runs with, or without, a rejected call.
-    pub rejected: Option<bool>,
-    /// Runs with, or without, feedback.
-    pub marked: Option<bool>,
-    /// The `next` of the page before.
-    #[serde(alias = "next")]
-    pub cursor: Option<String>,
-    /// Runs on a page: 50 unless set, and 200 at most.
-    pub limit: Option<u32>,
-}
-
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RunPage {
     pub items: Vec<Run>,
-    /// Pass it as `cursor` for older runs. Null on the last page.
+    /// Pass it as `cursor` for older runs. Null on the last page; an earlier one may be short.
     pub next: Option<String>,
+}
+
+/// How many runs of questions are stored.
+#[derive(Debug, Clone, Copy)]
+pub struct QuestionCounts {
+    pub runs: usize,
+    pub marked: usize,
+    pub correct: usize,
 }
 
 impl RunStore {
@@ -121,25 +106,13 @@ impl RunStore {
 
     /// Runs that match, newest first.
     pub async fn list(&self, filter: &RunFilter) -> Result<RunPage, DbError> {
-        let limit = filter.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE) as usize;
-        let (conditions, values) = conditions(filter);
-        let page =
-            format!("SELECT id FROM runs WHERE {conditions} ORDER BY id DESC LIMIT {}", limit + 1);
-        let sql = format!("{SELECT} WHERE id IN ({page}) ORDER BY id DESC");
-        let mut query = sqlx::query_as::<_, Row>(AssertSqlSafe(sql));
-        for value in values {
-            query = query.bind(value);
-        }
-        let rows = query.fetch_all(self.database.reader()).await?;
-        let more = rows.len() > limit;
-        let mut items: Vec<Run> =
-            rows.into_iter().take(limit).map(decode).collect::<Result<_, _>>()?;
-        self.refresh_proposals(&mut items).await?;
-        let next = items.last().filter(|_| more).map(|run| run.id.clone());
-        Ok(RunPage { items, next })
+        self.page(filter, |run| filter.accepts(run)).await
     }
 
-    /// The latest answered runs of a thread before the run `before`, oldest first.
+    /// The latest turns of a thread before the run `before`, oldest first.
+    ///
+    /// A run that ended early counts once a tool has returned, because the asker has seen its card.
+    /// The tools' sentences then stand for its answer.
     pub async fn history(
         &self,
         thread: &str,
@@ -148,62 +121,75 @@ impl RunStore {
     ) -> Result<Vec<Run>, DbError> {
         let filter = RunFilter {
             thread_id: Some(thread.to_owned()),
-            status: Some(RunStatus::Completed),
+            source: Some(RunSource::Query),
             cursor: Some(before.to_owned()),
             limit: Some(most),
             ..RunFilter::default()
         };
-        let page = db::within(db::PATIENCE, self.list(&filter)).await?;
-        Ok(page.items.into_iter().take(most as usize).rev().collect())
-    }
-}
-
-/// The SQL condition for a filter, and the texts to bind to it.
-fn conditions(filter: &RunFilter) -> (String, Vec<String>) {
-    let containing = |text: &str| {
-        let literal = search_key(text).replace('!', "!!").replace('%', "!%").replace('_', "!_");
-        format!("%{literal}%")
-    };
-    let storable = |text: &str| text.replace('\0', " ");
-    let bound = [
-        (WITH_TOOL, given(&filter.tool).map(|t| containing(&format!(",{t},")))),
-        ("search LIKE ? ESCAPE '!'", given(&filter.q).map(containing)),
-        ("thread_id = ?", given(&filter.thread_id).map(storable)),
-        ("id < ?", given(&filter.cursor).map(storable)),
-    ];
-    let (mut clauses, mut values) = (vec!["TRUE".to_owned()], Vec::new());
-    for (clause, value) in bound {
-        if let Some(value) = value {
-            values.push(value);
-            clauses.push(clause.replace('?', &format!("${}", values.len())));
+        let is_turn = |run: &Run| run.status == RunStatus::Completed || !sentences(run).is_empty();
+        let page = db::within(db::PATIENCE, self.page(&filter, is_turn)).await?;
+        let mut turns: Vec<_> = page.items.into_iter().take(most as usize).rev().collect();
+        for run in turns.iter_mut().filter(|run| run.status != RunStatus::Completed) {
+            run.response = sentences(run).join(" ");
         }
+        Ok(turns)
     }
-    clauses.extend(filter.status.map(|status| match status {
-        RunStatus::Completed => "status = 'completed'".to_owned(),
-        other => format!("status <> 'completed' AND status = '{}'", other.as_str()),
-    }));
-    clauses.extend(filter.max_confidence.map(|most| match most {
-        0.0.. => at_most_confident(most.clamp(1e-12, 1.0)),
-        _ => "FALSE".to_owned(),
-    }));
-    clauses.extend(filter.rejected.map(|rejected| format!("rejected = {}", u8::from(rejected))));
-    clauses.extend(filter.marked.map(|marked| {
-        format!("id {} (SELECT run_id FROM feedback)", if marked { "IN" } else { "NOT IN" })
-    }));
-    (clauses.join(" AND "), values)
+
+    pub async fn count_questions(&self) -> Result<QuestionCounts, DbError> {
+        // Subtracting lets the first count read only indexes.
+        let sql = format!(
+            "SELECT (SELECT COUNT(*) FROM runs) - (SELECT COUNT(*) FROM runs WHERE source <> 'query'),
+            (SELECT COUNT(*) FROM runs WHERE source = 'query' AND id IN (SELECT run_id FROM feedback)),
+            (SELECT COUNT(*) FROM runs WHERE source = 'query' AND {})",
+            filter::marked_as(true)
+        );
+        let counts: (i64, i64, i64) =
+            sqlx::query_as(AssertSqlSafe(sql)).fetch_one(self.database.reader()).await?;
+        let [runs, marked, correct] = <[i64; 3]>::from(counts).map(|count| count as usize);
+        Ok(QuestionCounts { runs, marked, correct })
+    }
+
+    /// A page of the runs that meet the filter's SQL condition and that `keep` accepts.
+    async fn page(
+        &self,
+        filter: &RunFilter,
+        keep: impl Fn(&Run) -> bool,
+    ) -> Result<RunPage, DbError> {
+        let limit = filter.limit.unwrap_or(DEFAULT_PAGE).clamp(1, LARGEST_PAGE) as usize;
+        let (mut rest, mut items, mut read) = (filter.clone(), Vec::new(), 0);
+        // One run more than the page holds shows that there is another page.
+        let mut wanted = limit + 1;
+        let next = loop {
+            let batch = self.candidates(&rest, wanted).await?;
+            let is_last = batch.len() < wanted;
+            read += batch.len();
+            rest.cursor = batch.last().map(|run| run.id.clone());
+            items.extend(batch.into_iter().filter(&keep));
+            if items.len() > limit {
+                items.truncate(limit);
+                break items.last().map(|run| run.id.clone());
+            }
+            if is_last || read >= MOST_READ_FOR_A_PAGE {
+                break rest.cursor.filter(|_| !is_last);
+            }
+            wanted = (wanted * 2).min(LARGEST_PAGE as usize);
+        };
+        self.refresh_proposals(&mut items).await?;
+        Ok(RunPage { items, next })
+    }
+
+    async fn candidates(&self, filter: &RunFilter, most: usize) -> Result<Vec<Run>, DbError> {
+        let (condition, values) = filter.condition();
+        let ids = format!("SELECT id FROM runs WHERE {condition} ORDER BY id DESC LIMIT {most}");
+        let sql = format!("{SELECT} WHERE id IN ({ids}) ORDER BY id DESC");
+        let query = sqlx::query_as::<_, Row>(AssertSqlSafe(sql));
+        let query = values.into_iter().fold(query, |query, value| query.bind(value));
+        query.fetch_all(self.database.reader()).await?.into_iter().map(decode).collect()
+    }
 }
 
-/// The whole percentages are for the index; the comparison decides.
-fn at_most_confident(most: f64) -> String {
-    let percentages: Vec<_> = (0..=(most * 100.0).round() as u8).map(|p| p.to_string()).collect();
-    format!(
-        "ROUND(min_confidence * 100) IN ({}) AND min_confidence <= {most:e}",
-        percentages.join(",")
-    )
-}
-
-fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().filter(|text| !text.is_empty())
+fn sentences(run: &Run) -> Vec<&str> {
+    run.accepted().filter_map(|call| call.sentence.as_deref()).collect()
 }
 
 fn decode((status, record, feedback): Row) -> Result<Run, DbError> {

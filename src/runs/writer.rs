@@ -8,7 +8,7 @@ use sqlx::AssertSqlSafe;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::{Outcome, Run, RunStatus};
+use super::{GroundingStatus, Outcome, Run, RunSource, RunStatus};
 use crate::db::{self, Database, DbError};
 use crate::text;
 
@@ -19,7 +19,7 @@ const RETRY_DELAY: Duration = Duration::from_secs(1);
 /// Bounds the memory that a long outage takes.
 const MOST_RETRIED: usize = 2000;
 const ROWS_PER_STATEMENT: usize = 32;
-const COLUMNS: usize = 9;
+const COLUMNS: usize = 12;
 /// Above any real confidence, for a run that has no decision.
 const NO_CONFIDENCE: f64 = 2.0;
 
@@ -105,10 +105,11 @@ async fn write_until_closed(
 
 async fn upsert(database: &Database, owner: &str, runs: &[&Run]) -> Result<(), DbError> {
     let sql = format!(
-        "INSERT INTO runs (id, thread_id, status, owner, tools, min_confidence, rejected, search, record)
+        "INSERT INTO runs (id, thread_id, status, owner, tools, min_confidence, rejected, search, record,
+         source, replaced, replay_of)
          VALUES {} ON CONFLICT (id) DO UPDATE SET status = excluded.status, tools = excluded.tools,
          min_confidence = excluded.min_confidence, rejected = excluded.rejected,
-         search = excluded.search, record = excluded.record",
+         search = excluded.search, record = excluded.record, replaced = excluded.replaced",
         database.value_rows(runs.len(), COLUMNS)
     );
     let mut query = sqlx::query(AssertSqlSafe(sql));
@@ -124,8 +125,11 @@ async fn upsert(database: &Database, owner: &str, runs: &[&Run]) -> Result<(), D
             .bind(format!(",{},", tools.join(",")))
             .bind(confidences.flatten().fold(NO_CONFIDENCE, f64::min))
             .bind(i64::from(rejected))
-            .bind(search_key(&format!("{}\n{}", run.query, run.response)))
-            .bind(serde_json::to_string(run)?);
+            .bind(searched_text(run))
+            .bind(serde_json::to_string(run)?)
+            .bind(source_key(run.source))
+            .bind(i64::from(run.grounding.status == GroundingStatus::Replaced))
+            .bind(run.replay_of.as_deref().unwrap_or_default());
     }
     let completed = runs.iter().filter(|run| run.status == RunStatus::Completed);
     let offered: Vec<_> =
@@ -140,6 +144,20 @@ async fn upsert(database: &Database, owner: &str, runs: &[&Run]) -> Result<(), D
         proposal.insert(&mut tx).await?;
     }
     Ok(tx.commit().await?)
+}
+
+/// The source as the record spells it.
+pub fn source_key(source: RunSource) -> &'static str {
+    match source {
+        RunSource::Query => "query",
+        RunSource::Import => "import",
+        RunSource::Mcp => "mcp",
+        RunSource::Direct => "direct",
+    }
+}
+
+pub fn searched_text(run: &Run) -> String {
+    search_key(&format!("{}\n{}", run.query, run.response))
 }
 
 /// Text as it is searched. PostgreSQL cannot store a NUL.

@@ -1,7 +1,9 @@
 use std::process::Output;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::replicas::{SERVER, new_postgres_database};
 use crate::support::*;
 
 const SUITE: &str = r#"
@@ -51,6 +53,10 @@ async fn replay(app: &TestApp, run: &Value) -> (Value, Vec<String>) {
     (reply, kinds)
 }
 
+async fn comparison(app: &TestApp, id: &Value) -> Value {
+    app.get_json(&format!("/api/runs/{}/comparison", id.as_str().unwrap())).await
+}
+
 async fn with_suite(replies: impl IntoIterator<Item = Reply>) -> TestApp {
     let app = TestApp::without_service(direct(), replies).await;
     std::fs::write(app.path("stock.csv"), "sku,name,qty\nA1,Tape,20\n").unwrap();
@@ -83,6 +89,8 @@ async fn a_replay_tells_changed_stock_from_a_changed_choice() {
     let tools = shown.lines().find(|line| line.starts_with("Tool")).unwrap();
     let tools: Vec<_> = tools.split_whitespace().collect();
     assert_eq!(tools, ["Tool", "getProductStockStatus", "listProducts"]);
+    let (_, changes) = shown.split_once("The description of listProducts changed.\n").unwrap();
+    assert!(changes.lines().next().unwrap().ends_with("  Lists."), "{shown}");
 }
 
 #[tokio::test]
@@ -105,8 +113,128 @@ async fn a_replay_that_fails_is_an_error_with_its_run() {
     let app = TestApp::start_with(direct(), [look_up("PRD002"), refusal(503, "busy")]).await;
     let run = app.ask("mouse?").await;
     let (status, problem) = post_to(&app, &run, "replay", Value::Null).await;
-    assert!(status == 503 && problem["runId"].is_string(), "{problem}");
+    assert_eq!(status, 503, "{problem}");
+    let stored = comparison(&app, &problem["runId"]).await;
+    assert_eq!(
+        (&stored["run"]["status"], &stored["changes"]),
+        (&json!("failed"), &problem["changes"])
+    );
+    assert_eq!(comparison(&app, &run["id"]).await["status"], 409);
+
+    let shown = app.cli(&["replay", run["id"].as_str().unwrap()]).await;
+    assert!(stderr(&shown).contains("busy"));
+    assert!(String::from_utf8_lossy(&shown.stdout).contains("from completed to failed"));
     assert_eq!(post_to(&app, &json!({"id": "nope"}), "replay", Value::Null).await.0, 404);
+}
+
+#[tokio::test]
+async fn a_replay_goes_on_when_its_client_leaves() {
+    let app = TestApp::start_with(direct(), [look_up("PRD002")]).await;
+    let id = id_of(&app.ask("mouse?").await);
+    let (release, mut held) = (Arc::new(tokio::sync::Notify::new()), look_up("PRD001"));
+    held.parts.insert(0, Part::Wait(Arc::clone(&release)));
+    app.model.script([held]);
+    let replays = format!("/api/runs?replayOf={id}");
+    let stored = async || app.get_json(&replays).await["items"].get(0).cloned();
+    let replay = tokio::select! {
+        _ = app.post(&format!("/api/runs/{id}/replay")).send() => panic!("the model has not replied"),
+        replay = eventually("the replay to be stored", stored) => replay,
+    };
+    assert_eq!(comparison(&app, &replay["id"]).await["status"], 409);
+
+    release.notify_one();
+    let ended =
+        async || Some(comparison(&app, &replay["id"]).await).filter(|it| it["status"] != 409);
+    let ended = eventually("the replay to end", ended).await;
+    assert_eq!([&ended["run"]["status"], &ended["changes"][0]["kind"]], ["completed", "arguments"]);
+}
+
+#[tokio::test]
+async fn a_question_that_was_stopped_after_its_card_is_part_of_the_thread() {
+    let replies = [look_up("PRD004"), stall(), look_up("PRD004"), prose("It is in stock.")];
+    let app = TestApp::start_with(Launch::default().trusting(), replies).await;
+    let question = json!({"query": "monitors?", "threadId": "t"});
+    let mut events = Events::of(app.query(question, "text/event-stream").await);
+    events.until("ACTIVITY_SNAPSHOT").await;
+    eventually("the model to begin", async || (app.model.requests().len() == 2).then_some(()))
+        .await;
+    drop(events);
+    let stopped =
+        async || app.get_json("/api/runs?status=cancelled").await["items"].get(0).cloned();
+    eventually("the run to stop", stopped).await;
+
+    app.ask(json!({"query": "when was it updated?", "threadId": "t"})).await;
+    let prompt = app.model.requests()[2]["messages"].to_string();
+    assert!(prompt.contains(r"monitors?\nEarlier answer: Monitor (PRD004)"), "{prompt}");
+}
+
+#[tokio::test]
+async fn the_runs_command_filters_and_prints_the_confidence_that_matched() {
+    let app = TestApp::start_with(direct(), [look_up("PRD002")]).await;
+    let run = app.ask("any mice left?").await;
+    app.ask("unmarked").await;
+    post_to(&app, &run, "feedback", json!({"correct": false, "comment": "Too long."})).await;
+    let listed = async |args: &[&str]| stdout(&app.cli(&[&["runs"], args].concat()).await);
+
+    let wrong = listed(&["--wrong", "--source", "query", "--max-confidence", "0.8"]).await;
+    assert!(wrong.ends_with("stated 0.80  measured -     any mice left?\n"), "{wrong}");
+    assert_eq!(wrong.lines().count(), 1);
+    assert!(listed(&["--source", "mcp"]).await.starts_with("No runs"));
+    assert!(listed(&[&id_of(&run)]).await.contains("Too long."));
+    assert!(stderr(&app.cli(&["runs", "--source", "phone"]).await).contains("`direct`"));
+}
+
+/// A wrong choice is marked, exported, failed by `eval`, mended, passed by `eval`, and replayed.
+async fn mend_a_wrong_choice(launch: Launch) {
+    const QUESTION: &str = "whats on the naughty step";
+    let app = TestApp::start_with(launch, [look_up("tape")]).await;
+    std::fs::write(app.path("stock.csv"), "sku,name,qty\nA1,Tape,20\nB2,Glue,-2\n").unwrap();
+    stdout(&app.cli(&["import", "stock.csv"]).await);
+    let ask = async |thread: &str| {
+        app.ask(json!({"query": "how much tape", "threadId": thread})).await;
+        app.ask(json!({"query": QUESTION, "threadId": thread})).await
+    };
+    let (run, again) = (ask("a").await, ask("b").await);
+    let lesson = json!({"correct": false, "expectedTool": "listProducts", "expectedArguments": {"status": "negative"}, "comment": null});
+    assert_eq!(post_to(&app, &run, "feedback", lesson.clone()).await.0, 200);
+    assert_eq!(post_to(&app, &again, "feedback", json!({"correct": false})).await.0, 200);
+    assert_eq!(app.get_json(&format!("/api/runs/{}/feedback", id_of(&run))).await, lesson);
+    let confused = "correct=false&firstTool=getProductStockStatus&expectedTool=listProducts";
+    let confused = app.get_json(&format!("/api/runs?{confused}")).await;
+    assert_eq!(
+        Vec::from_iter(confused["items"].as_array().unwrap().iter().map(id_of)),
+        [id_of(&run)]
+    );
+
+    let suite = stdout(&app.cli(&["eval", "--export"]).await);
+    std::fs::write(app.path("marked.toml"), suite).unwrap();
+    let eval = async || cli_json(&app, &["eval", "marked.toml", "--catalogue", "stock.csv"]).await;
+    let failing = eval().await;
+    assert_eq!(failing["scores"]["rightAnswer"], json!({"count": 0, "of": 1}));
+    assert_eq!(failing["cases"][0]["case"]["earlier"], json!(["how much tape"]));
+    app.model.script([decision("listProducts", json!({"status": "negative"}))]);
+    assert_eq!(eval().await["scores"]["rightAnswer"], json!({"count": 1, "of": 1}));
+
+    let (replayed, kinds) = replay(&app, &run).await;
+    assert_eq!(kinds, ["examples", "tool", "answer"]);
+    assert!(replayed["changes"][0]["summary"].as_str().unwrap().contains(QUESTION));
+    assert!(replayed["run"]["response"].as_str().unwrap().contains("Glue"), "{replayed}");
+    let replays = app.get_json(&format!("/api/runs?replayOf={}", id_of(&run))).await;
+    assert_eq!(comparison(&app, &replays["items"][0]["id"]).await["changes"], replayed["changes"]);
+    let quality = app.get_json("/api/quality").await;
+    assert_eq!([&quality["runs"], &quality["marked"], &quality["correct"]], [5, 2, 0]);
+}
+
+#[tokio::test]
+async fn a_wrong_choice_is_mended_from_mark_to_replay() {
+    mend_a_wrong_choice(direct()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: see scripts/with-postgres.sh"]
+async fn a_wrong_choice_is_mended_from_mark_to_replay_on_postgres() {
+    let _shared = SERVER.read().await;
+    mend_a_wrong_choice(direct().env("DATABASE_URL", &new_postgres_database().await)).await;
 }
 
 #[tokio::test]

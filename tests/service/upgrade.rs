@@ -103,6 +103,43 @@ async fn assert_old_movements_work(url: &str, name: &str) {
     assert_eq!(app.get_json("/api/inventory/sales").await["revenue"], "12");
 }
 
+/// The columns that these filters use are filled from the records of the older runs.
+async fn assert_old_runs_are_found(url: &str, name: &str) {
+    restore(url, &[&format!("{name}.sql")]).await;
+    let mut connection = AnyConnection::connect(url).await.unwrap();
+    // Copies of the failed run, with what released versions wrote for other kinds of run.
+    for (id, from, to) in [
+        ("0-import", r#""status":"failed""#, r#""source":"import","status":"failed""#),
+        ("0-replay", r#""replayOf":null"#, r#""replayOf":"first""#),
+    ] {
+        let copy = format!(
+            r#"INSERT INTO runs SELECT '{id}', '{id}', 'completed', owner, tools, min_confidence, rejected, search,
+            REPLACE(REPLACE(record, '{from}', '{to}'), '"query":"hello"', '"query":"{id}\u0000"')
+            FROM runs WHERE status = 'failed'"#
+        );
+        sqlx::raw_sql(AssertSqlSafe(copy)).execute(&mut connection).await.unwrap();
+    }
+    connection.close().await.unwrap();
+
+    let app = TestApp::start_with(Launch::args(&["--database", url]), [prose("")]).await;
+    for (filter, expected) in [
+        ("source=import", "0-import\0"),
+        ("replaced=true", "how much thé vert"),
+        ("replayOf=first", "0-replay\0"),
+        ("source=query&correct=true", "how much thé vert"),
+        (
+            "correct=false&firstTool=listProducts&expectedTool=getReorderSuggestions",
+            "and what is out",
+        ),
+        ("tool=getProductStockStatus&maxConfidence=0.8&q=cellar+much", "how much thé vert"),
+    ] {
+        let page = app.get_json(&format!("/api/runs?{filter}")).await;
+        assert_holds(&page["items"], &json!([{"query": expected}]), filter);
+    }
+    let counts = json!({"runs": 4, "marked": 2, "correct": 1});
+    assert_holds(&app.get_json("/api/quality").await, &counts, "quality");
+}
+
 #[tokio::test]
 async fn format_3_on_sqlite() {
     sqlx::any::install_default_drivers();
@@ -111,6 +148,7 @@ async fn format_3_on_sqlite() {
     assert_opens_whole(&url("old.db"), "sqlite").await;
     assert_stock_is_rekeyed(&url("accents.db"), "sqlite").await;
     assert_old_movements_work(&url("sale.db"), "sqlite").await;
+    assert_old_runs_are_found(&url("runs.db"), "sqlite").await;
 }
 
 #[tokio::test]
@@ -120,4 +158,5 @@ async fn format_3_on_postgres() {
     assert_opens_whole(&new_postgres_database().await, "postgres").await;
     assert_stock_is_rekeyed(&new_postgres_database().await, "postgres").await;
     assert_old_movements_work(&new_postgres_database().await, "postgres").await;
+    assert_old_runs_are_found(&new_postgres_database().await, "postgres").await;
 }

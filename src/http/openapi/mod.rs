@@ -83,6 +83,17 @@ fn runs(api: &mut Document) {
     .gives::<Replay>(200)
     .fails(&[409])
     .runs();
+    api.route(
+        Method::GET,
+        "/api/runs/{id}/comparison",
+        "compareReplay",
+        "How a stored replay differs from the run that it asked again",
+    )
+    .gives::<Replay>(200)
+    .fails(&[409, 503]);
+    api.route(Method::GET, "/api/runs/{id}/feedback", "getMark", "A run's mark, or null")
+        .gives::<Option<Feedback>>(200)
+        .fails(&[503]);
     api.route(Method::POST, "/api/runs/{id}/feedback", "markRun", "Marks a run right or wrong")
         .takes(JSON, input::<Feedback>())
         .gives::<Run>(200)

@@ -1,50 +1,72 @@
 // A run beside its replay.
 
 import { h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
-import { badge, notice } from "../lib/widgets.js";
-import { runLink, shortfall } from "./answer.js";
+import { moment, words } from "../lib/format.js";
+import { badge, listing, notice } from "../lib/widgets.js";
+import { shortfall } from "./answer.js";
 import { drawDecision } from "./decision.js";
+import { markdown } from "./markdown.js";
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Replay, Run } from "../types.js" */
+/** @import { Run } from "../types.js" */
+/** @import { Change, Replay } from "./types.js" */
 
 /**
- * @param {Run} before
+ * @param {Run} old
  * @param {Replay} replay
+ * @param {Child} link stands beside the title
+ * @param {Child} footer
  */
-export function comparison(before, { run: after, changes }) {
-  const differences = changes.map(({ kind, summary }) =>
-    h("li", {}, badge(words(kind), "warn"), h("span", {}, summary)),
-  );
-  const length = Math.max(before.decisions.length, after.decisions.length);
-  const decisions = Array.from({ length }, (_, index) =>
-    pair(`decision ${index + 1}`, [before, after], (run) => {
-      const decision = run.decisions.at(index);
-      return decision ? drawDecision(decision) : h("p", "muted", "None was made.");
-    }),
-  );
-  const answers = pair("answer", [before, after], (run) => [
-    run.response && h("p", "prose", run.response),
-    shortfall(run),
-  ]);
+export function comparison(old, { run, changes, pairs }, link, footer) {
+  /** @type {(of: Run, index: number | null) => Child} */
+  const decision = (of, index) =>
+    index === null ? h("p", "muted", "No such call was made.") : drawDecision(of.decisions[index]);
+  /** @param {Run} of */
+  const answer = (of) => [...markdown(of.response), shortfall(of)];
   return h(
     "section",
     "panel stack comparison",
-    h("div", "heading", h("h2", {}, "Replay"), h("a", { href: runLink(after.id) }, "The new run")),
-    changes.length > 0 ? h("ul", "changes", differences) : notice("good", "Nothing changed."),
-    decisions,
-    answers,
+    h("div", "heading", h("h2", {}, `Replay of ${moment(run.startedAt)}`), link),
+    changes.length > 0
+      ? h("ul", "changes", changes.map(drawChange))
+      : notice("good", "Nothing changed."),
+    pairs.map(({ before, after }) =>
+      sideBySide("decision", decision(old, before), decision(run, after)),
+    ),
+    sideBySide("answer", answer(old), answer(run)),
+    footer,
   );
+}
+
+/** @param {Change} change */
+function drawChange({ kind, summary, before, after }) {
+  // The rest is in the summary, or in the decisions and answers below.
+  const hasText = kind === "setup" && [before, after].some(isText);
+  /** @param {unknown} value */
+  const text = (value) => (value === null ? h("p", "muted", "None.") : listing(value));
+  return h(
+    "li",
+    {},
+    badge(words(kind), "warn"),
+    h("span", {}, summary),
+    hasText && sideBySide("text", text(before), text(after)),
+  );
+}
+
+/** @param {unknown} value */
+function isText(value) {
+  return value !== null && ["string", "object"].includes(typeof value);
 }
 
 /**
  * @param {string} subject
- * @param {[Run, Run]} runs
- * @param {(run: Run) => Child} draw
+ * @param {Child} before
+ * @param {Child} after
  */
-function pair(subject, runs, draw) {
-  const sides = runs.map((run, side) =>
-    h("div", "stack", h("h3", "label", `${side ? "New" : "Old"} ${subject}`), draw(run)),
+function sideBySide(subject, before, after) {
+  return h(
+    "div",
+    "pair",
+    h("div", "stack", h("h3", "label", `Old ${subject}`), before),
+    h("div", "stack", h("h3", "label", `New ${subject}`), after),
   );
-  return h("div", "pair", sides);
 }

@@ -1,12 +1,26 @@
 // One decision: the tool, what it was given, and what the model said about choosing it.
 
+import { about } from "../lib/about.js";
 import { h, sized } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { badge, notice, terms } from "../lib/widgets.js";
+import { asksBack } from "./doubt.js";
 /** @import { Call } from "../types.js" */
 
-/** At or under this, a confidence is called low. */
-export const LOW_CONFIDENCE = 0.5;
+/** A tool that is less probable than this was no real rival. */
+const LEAST_RUNNER_UP = 0.01;
+
+/** @type {Promise<number | null> | null} */
+let limit = null;
+
+/** Up to this, the service's settings call a confidence low. Null where it cannot be asked. */
+export function lowConfidence() {
+  limit ??= about().then(
+    (service) => service.lowConfidence,
+    () => (limit = null),
+  );
+  return limit;
+}
 
 /** @param {Call} call */
 export function drawDecision(call) {
@@ -28,7 +42,7 @@ export function drawDecision(call) {
     ]),
     flags.length > 0 &&
       notice("warn", `The reason asserts what no look-up had shown: ${flags.join(", ")}`),
-    call.error && h("p", "decision-error", call.error),
+    !asksBack(call) && call.error && h("p", "decision-error", call.error),
   );
 }
 
@@ -50,6 +64,7 @@ function inputs({ arguments: given }) {
 function outcome(call) {
   if (wasSetAside(call)) return badge("Thought again", "warn");
   if (call.outcome === "rejected") return badge("Rejected", "bad");
+  if (asksBack(call)) return badge("Needs more detail");
   if (call.outcome === "error") return badge("Tool error", "warn");
   return call.outcome
     ? null
@@ -74,18 +89,21 @@ export function confidences({ confidence, measuredConfidence }) {
  */
 function meter(kind, share, title) {
   if (typeof share !== "number") return h("span", "muted", `not ${kind}`);
-  return h(
+  const element = h(
     "span",
-    { class: `confidence ${share <= LOW_CONFIDENCE ? "low" : ""}`, title },
+    { class: "confidence", title },
     sized(h("span", "meter"), { share }),
     h("span", {}, h("strong", {}, percent(share)), ` ${kind}`),
   );
+  lowConfidence().then((low) => element.classList.toggle("low", low !== null && share <= low));
+  return element;
 }
 
 /** @param {Call} call */
 function runnersUp({ alternatives = [] }) {
-  if (alternatives.length === 0) return null;
-  return alternatives.map(({ tool, probability, shared }) => {
+  const rivals = alternatives.filter(({ probability }) => probability >= LEAST_RUNNER_UP);
+  if (rivals.length === 0) return null;
+  return rivals.map(({ tool, probability, shared }) => {
     const title = shared && "An even share of a token that starts several tools' names";
     const share = ` ${shared ? "about " : ""}${percent(probability)}`;
     return h("span", { class: "runner-up", title }, h("code", {}, tool), share);

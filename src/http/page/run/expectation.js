@@ -9,15 +9,15 @@ const INSIGHT = ["reasoningExplanation", "confidence", "contextualNotes"];
 
 /**
  * @param {Run} run
- * @param {Feedback | undefined} earlier
+ * @param {Feedback | null} earlier
  * @param {(given: Feedback) => Promise<void>} store
  */
 export async function expectationForm(run, earlier, store) {
   const known = await tools();
   const call = run.decisions.find((decision) => decision.outcome !== "rejected");
   const options = known.map(({ name }) => [name, name]);
-  const tool = select([["", "The tool was right"], ...options], earlier?.expectedTool);
-  const comment = h("input", { type: "text", value: earlier?.comment, maxlength: 1000 });
+  const tool = select([["", "The same, or not sure"], ...options], earlier?.expectedTool);
+  const comment = h("input", { type: "text", value: earlier?.comment, maxlength: 2000 });
   const teach = h("input", { type: "checkbox", checked: Boolean(earlier?.expectedArguments) });
   const argumentFields = h("div", "filters");
   /** @type {[string, Property, HTMLInputElement | HTMLSelectElement][]} */
@@ -63,7 +63,8 @@ export async function expectationForm(run, earlier, store) {
     "form",
     { class: "feedback-form", onsubmit: (event) => event.preventDefault() },
     h("div", "filters", field("Expected tool", tool), field("Comment", comment)),
-    h("div", "toggles", h("label", "toggle", teach, "Teach it for similar questions")),
+    run.source === "query" &&
+      h("div", "toggles", h("label", "toggle", teach, "Teach it for similar questions")),
     argumentFields,
     h("div", "actions", save),
     failure,

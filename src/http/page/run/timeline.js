@@ -13,6 +13,9 @@ import { drawDecision } from "./decision.js";
  * @param {Run} run
  */
 export function timeline({ turns, decisions, durationMs, proposals }) {
+  // A run that has not ended has no duration yet.
+  const ends = [...turns, ...decisions].map((span) => span.startMs + span.durationMs);
+  const whole = Math.max(durationMs, ...ends);
   // A proposal stands with the answer, where its status is live.
   const proposing = new Set(proposals.map((proposal) => proposal.decisionId));
   const calls = decisions.map((call) => (proposing.has(call.id) ? { ...call, card: null } : call));
@@ -21,11 +24,16 @@ export function timeline({ turns, decisions, durationMs, proposals }) {
     ...calls.map((call) => ({ span: call, kind: call.outcome, content: toolCall(call) })),
   ].sort((a, b) => a.span.startMs - b.span.startMs);
   const items = entries.map(({ span, kind, content }) => {
-    const shares = { from: span.startMs / durationMs, share: span.durationMs / durationMs };
+    const shares = { from: span.startMs / whole, share: span.durationMs / whole };
     const clock = h("span", "clock", `${(span.startMs / 1000).toFixed(2)} s`);
     const [label, ...rest] = content;
     const head = h("div", "span-head", h("span", {}, label), sized(h("span", "span"), shares));
-    return h("li", { "data-kind": kind }, clock, h("div", "stack", head, ...rest));
+    return h(
+      "li",
+      { "data-kind": kind, "data-step": span.startMs },
+      clock,
+      h("div", "stack", head, ...rest),
+    );
   });
   return h("ol", "timeline", items);
 }
@@ -48,13 +56,15 @@ function modelTurn({ durationMs, inputTokens, outputTokens, thinking }) {
  */
 function toolCall(decision) {
   const ran = decision.outcome !== "rejected";
+  // Only a tool that returned has a sentence, and a time.
+  const took = decision.sentence === null ? "did not finish" : duration(decision.durationMs);
   const record = terms("record", [
     ["The model wrote", listing(decision.rawCall)],
     ["The tool said", decision.sentence],
     ["The tool returned", decision.result !== null && listing(decision.result)],
   ]);
   return [
-    [h("strong", {}, "Decision"), ` · ${ran ? duration(decision.durationMs) : "did not run"}`],
+    [h("strong", {}, "Decision"), ` · ${ran ? took : "did not run"}`],
     drawDecision(decision),
     decision.card && drawCard(decision.card),
     examples(decision),

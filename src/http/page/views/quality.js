@@ -4,10 +4,14 @@ import { figures, table } from "../cards/table.js";
 import { json, request } from "../lib/api.js";
 import { h, sized } from "../lib/dom.js";
 import { save } from "../lib/download.js";
-import { percent, plural } from "../lib/format.js";
+import { number, percent, plural } from "../lib/format.js";
 import { action, empty, heading, loader, terms } from "../lib/widgets.js";
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Calibration, Column, Quality, Row } from "../types.js" */
+/** @import { Calibration, Quality } from "../run/types.js" */
+/** @import { Column, Row } from "../types.js" */
+
+/** The filter of the Runs view that stands for each column of a table of tools. */
+const FILTERS = { chosen: "firstTool", expected: "expectedTool", runnerUp: "runnerUp" };
 
 export function qualityView() {
   const content = h("div", "page");
@@ -29,7 +33,7 @@ export function qualityView() {
 }
 
 /** @param {Quality} quality */
-function drawQuality({ runs, marked, correct, stated, measured, confusions, runnersUp }) {
+function drawQuality({ runs, marked, correct, sample, stated, measured, confusions, runnersUp }) {
   const share = marked > 0 ? `${percent(correct / marked)} of those marked` : null;
   const counts = figures([
     { label: "Runs", value: runs },
@@ -37,6 +41,15 @@ function drawQuality({ runs, marked, correct, stated, measured, confusions, runn
     { label: "Right", value: correct, note: share },
     { label: "Wrong", value: marked - correct },
   ]);
+  const isPartial = sample.marked + sample.unmarked < runs;
+  const scope = h(
+    "p",
+    "card-note",
+    "Only questions count here, not imports or calls from other programs. ",
+    isPartial &&
+      `The figures below are from the latest ${number(sample.marked)} marked and ${number(sample.unmarked)} unmarked runs. `,
+    marked > correct && h("a", { href: runsLink({ correct: "false" }) }, "See the wrong runs"),
+  );
   const link = h("a", { href: "#/runs" }, "Mark some runs right or wrong");
   const calibrations = [
     calibration("Stated confidence", "The number that the model wrote.", stated),
@@ -49,9 +62,10 @@ function drawQuality({ runs, marked, correct, stated, measured, confusions, runn
       { key: "chosen", label: "Chosen" },
     ],
     confusions,
+    { correct: "false" },
   );
   const close = pairs(
-    ["Runners-up", "The tool that came second, by measured confidence."],
+    ["Runners-up", "The tool that came second, with a probability of 1% or more."],
     [
       { key: "chosen", label: "Chosen" },
       { key: "runnerUp", label: "Runner-up" },
@@ -59,7 +73,7 @@ function drawQuality({ runs, marked, correct, stated, measured, confusions, runn
     runnersUp,
   );
   return [
-    h("div", "card", counts),
+    h("div", "card", counts, scope),
     marked > 0
       ? h("div", "pair", calibrations)
       : empty("No run is marked yet", link, " to see how far confidence can be trusted."),
@@ -107,14 +121,21 @@ function calibration(title, lead, { count, auroc, brier, bins }) {
  * @param {[string, string]} words a title and a lead
  * @param {Column[]} tools
  * @param {Row[]} rows
+ * @param {Record<string, string>} [filters] what all of the rows' runs have in common
  */
-function pairs([title, lead], tools, rows) {
+function pairs([title, lead], tools, rows, filters) {
   if (rows.length === 0) return section(title, lead, h("p", "card-body muted", "None so far."));
-  const columns = [...tools, { key: "count", label: "Times", numeric: true }];
+  const columns = [...tools, { key: "count", label: "Seen in", numeric: true }];
   const listed = table(title, columns, rows, ({ key }, row) => {
-    const value = String(row[key]);
-    if (key !== "chosen") return value;
-    return h("a", { href: `#/runs?${new URLSearchParams({ tool: value })}` }, value);
+    if (key !== "count") return String(row[key]);
+    const named = Object.entries(FILTERS).filter(([column]) => column in row);
+    const own = Object.fromEntries(named.map(([column, filter]) => [filter, String(row[column])]));
+    return h("a", { href: runsLink({ ...filters, ...own }) }, plural(Number(row.count), "run"));
   });
   return section(title, lead, listed);
+}
+
+/** @param {Record<string, string>} filters */
+function runsLink(filters) {
+  return `#/runs?${new URLSearchParams({ source: "query", ...filters })}`;
 }

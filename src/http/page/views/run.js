@@ -3,13 +3,15 @@
 import { liveProposal } from "../cards/proposal.js";
 import { json, post } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
-import { duration, moment, words } from "../lib/format.js";
-import { action, badge, disclosure, icon, listing } from "../lib/widgets.js";
-import { loader, loading, terms } from "../lib/widgets.js";
+import { words } from "../lib/format.js";
+import { action, badge, disclosure, listing, loader, loading, terms } from "../lib/widgets.js";
 import { groundingMark, runBadge, runLink, shortfall } from "../run/answer.js";
-import { comparison } from "../run/comparison.js";
 import { feedback } from "../run/feedback.js";
+import { markdown } from "../run/markdown.js";
+import { backToRuns } from "../run/place.js";
 import { drawProbe } from "../run/probe.js";
+import { replays } from "../run/replays.js";
+import { runPath, runTitle, sourceBadge, timing } from "../run/summary.js";
 import { timeline } from "../run/timeline.js";
 /** @import { Grounding, Run } from "../types.js" */
 
@@ -18,60 +20,103 @@ const REFRESH_MS = 1500;
 /** @param {string} id */
 export function runView(id) {
   const content = h("div", "page");
-  const load = loader(content, "Loading the run…", async () => {
+  loader(content, "Loading the run…", async () => {
     /** @type {Run} */
-    const run = await json(`api/runs/${encodeURIComponent(id)}`);
-    if (run.status === "running") setTimeout(() => content.isConnected && load(), REFRESH_MS);
+    const run = await json(runPath(id));
+    follow(run, content);
     return drawRun(run);
-  });
-  load();
-  return h("div", "page", h("a", { class: "back", href: "#/runs" }, icon("back"), "Runs"), content);
+  })();
+  return h("div", "page", backToRuns(), content);
+}
+
+/**
+ * Keeps `content` up to date for as long as the run is going.
+ * @param {Run} shown
+ * @param {HTMLElement} content
+ */
+function follow(shown, content) {
+  if (shown.status !== "running") return;
+  setTimeout(async () => {
+    if (!content.isConnected) return;
+    // A service that is restarting will answer a later request.
+    const run = await json(runPath(shown.id)).catch(() => shown);
+    if (JSON.stringify(run) !== JSON.stringify(shown)) redraw(content, run);
+    follow(run, content);
+  }, REFRESH_MS);
+}
+
+/**
+ * Draws a later state of the run, and opens again what the reader had opened.
+ * @param {HTMLElement} content
+ * @param {Run} run
+ */
+function redraw(content, run) {
+  const before = disclosures(content);
+  const [focused] = [...before].find(([, it]) => it.contains(document.activeElement)) ?? [];
+  fill(content, ...drawRun(run));
+  for (const [key, details] of disclosures(content)) {
+    details.open = before.get(key)?.open ?? false;
+    if (key === focused) details.querySelector("summary")?.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * Each by its step of the timeline and its title, which stay the same as a run goes on.
+ * @param {HTMLElement} content
+ */
+function disclosures(content) {
+  /** @param {HTMLElement} details */
+  const key = (details) =>
+    `${details.closest("[data-step]")?.getAttribute("data-step")} ${details.firstChild?.textContent}`;
+  return new Map([...content.querySelectorAll("details")].map((it) => [key(it), it]));
 }
 
 /** @param {Run} run */
 function drawRun(run) {
-  const replayed = h("div");
-  const replay = async () => {
-    fill(replayed, loading("Asking again, with today's settings and stock…"));
-    const outcome = await post(`api/runs/${encodeURIComponent(run.id)}/replay`, {});
-    fill(replayed, comparison(run, outcome));
-    announce("The replay has finished.");
-  };
+  const isQuestion = run.source === "query";
+  const canAskAgain = isQuestion && run.status !== "running";
+  const replayed = canAskAgain ? replays(run) : null;
   const probed = h("div");
   const probe = async () => {
     fill(probed, loading("Asking again without each part of the question…"));
-    fill(probed, drawProbe(await post(`api/runs/${encodeURIComponent(run.id)}/probe`, {})));
+    fill(probed, drawProbe(await post(`${runPath(run.id)}/probe`, {})));
     announce("The probe has finished.");
   };
-  const isQuestion = run.source === "query";
   const hasReason = run.decisions.some((decision) => decision.outcome !== "rejected");
-  const thread = `#/runs?${new URLSearchParams({ threadId: run.threadId })}`;
-  const about = h(
-    "p",
-    "about",
-    runBadge(run),
-    [moment(run.startedAt), duration(run.durationMs), run.model].map((t) => h("span", {}, t)),
-    h("a", { href: thread }, "Its conversation"),
-    run.replayOf && h("a", { href: runLink(run.replayOf) }, "The run that it replays"),
-  );
   const actions = h(
     "div",
     "actions",
-    isQuestion && action("Replay", replayed, replay, { icon: "replay" }),
-    isQuestion && hasReason && action("Test the reason", probed, probe),
+    replayed?.button,
+    canAskAgain && hasReason && action("Test the reason", probed, probe),
     copyLink(),
   );
-  const title = isQuestion ? run.query : "Which columns does this file have?";
   const happened = run.turns.length + run.decisions.length > 0;
   return [
-    h("div", "heading", h("div", {}, h("h1", {}, title), about), actions),
-    !isQuestion && listing(run.query),
-    replayed,
+    h("div", "heading", h("div", {}, h("h1", {}, runTitle(run)), particulars(run)), actions),
+    run.source === "import" && listing(run.query),
     probed,
     answerPanel(run),
+    replayed?.section,
     happened && h("section", "stack", h("h2", {}, "Timeline"), timeline(run)),
     Boolean(run.setup) && disclosure("The model, settings and tools it saw", listing(run.setup)),
   ];
+}
+
+/** @param {Run} run */
+function particulars(run) {
+  const thread = `#/runs?${new URLSearchParams({ threadId: run.threadId })}`;
+  const hasThread = run.source === "query" && !run.replayOf;
+  return h(
+    "p",
+    "about",
+    runBadge(run),
+    sourceBadge(run),
+    h("span", {}, timing(run)),
+    run.model && h("span", {}, run.model),
+    h("span", {}, "Run ", h("code", "run-id", run.id)),
+    hasThread && h("a", { href: thread }, "Its conversation"),
+    run.replayOf && h("a", { href: runLink(run.replayOf) }, "The run that it replays"),
+  );
 }
 
 function copyLink() {
@@ -88,15 +133,18 @@ function copyLink() {
 /** @param {Run} run */
 function answerPanel(run) {
   const { buttons, slot } = feedback(run);
+  // An outside client gets the tool's own words, so there was no draft to check.
+  const isOutsideCall = run.source === "mcp" || run.source === "direct";
+  const checked = !isOutsideCall && groundingMark(run);
   return h(
     "section",
     "panel stack",
-    h("h2", "label", "Answer"),
-    run.response && h("p", "prose", run.response),
+    h("h2", "label", isOutsideCall ? "Result" : "Answer"),
+    isOutsideCall ? h("p", "prose", run.response) : markdown(run.response),
     run.proposals.map((proposal) => liveProposal(proposal)),
     shortfall(run),
     run.grounding.status === "replaced" && draft(run.grounding),
-    run.status !== "running" && [h("div", "footer", groundingMark(run), buttons), slot],
+    run.status !== "running" && [h("div", "footer", checked, buttons), slot],
   );
 }
 

@@ -1,21 +1,15 @@
 // Stored runs, with filters that live in the address so that a search can be shared.
 
 import { proposalBadge } from "../cards/proposal.js";
-import { json, toolNames } from "../lib/api.js";
+import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { duration, moment, percent, plural } from "../lib/format.js";
-import {
-  action,
-  badge,
-  empty,
-  field,
-  filterForm,
-  heading,
-  loader,
-  select,
-} from "../lib/widgets.js";
-import { RUN_STATUSES, runBadge, runLink } from "../run/answer.js";
-import { LOW_CONFIDENCE, confidences, wasSetAside } from "../run/decision.js";
+import { plural } from "../lib/format.js";
+import { action, badge, empty, heading, loader } from "../lib/widgets.js";
+import { runBadge, runLink } from "../run/answer.js";
+import { confidences, wasSetAside } from "../run/decision.js";
+import { runFilters } from "../run/filters.js";
+import { keepPlace, placeIn } from "../run/place.js";
+import { markBadge, runTitle, sourceBadge, timing } from "../run/summary.js";
 /** @import { Decision, Run, RunPage } from "../types.js" */
 
 const PAGE_SIZE = "25";
@@ -23,59 +17,29 @@ const PAGE_SIZE = "25";
 /** @param {URLSearchParams} filters as `GET /api/runs` takes them */
 export function runsView(filters) {
   const results = h("div");
-  const load = loader(results, "Loading runs…", () => drawRuns(filters));
-  const form = filterControls(filters, async (chosen) => {
-    filters = chosen;
-    if (results.isConnected) history.replaceState(null, "", `#/runs?${chosen}`);
+  let place = placeIn(filters);
+  const load = loader(results, "Loading runs…", () => drawRuns(filters, place?.runId));
+  const form = runFilters(filters, async (chosen) => {
+    [filters, place] = [chosen, null];
+    if (results.isConnected) history.replaceState(history.state, "", `#/runs?${chosen}`);
     await load();
     return `${plural(results.querySelectorAll("li").length, "run")} shown.`;
   });
-  load();
-  const lead = "Every question that was asked, with the decisions behind its answer.";
+  load().then(() => {
+    const link = place && results.querySelector(`a[href="${CSS.escape(runLink(place.runId))}"]`);
+    if (!place || !(link instanceof HTMLElement) || !link.isConnected) return;
+    scrollBy(0, link.getBoundingClientRect().top - place.top);
+    link.focus({ preventScroll: true });
+  });
+  const lead = "Every question and call, with the decisions behind its answer.";
   return h("div", "page", heading("Runs", lead), form, results);
 }
 
 /**
  * @param {URLSearchParams} filters
- * @param {Parameters<typeof filterForm>[0]} apply
+ * @param {string} [downTo] the id of a run that the list must reach
  */
-function filterControls(filters, apply) {
-  /** @type {(name: string, value: string, label: string) => HTMLElement} */
-  const toggle = (name, value, label) => {
-    const box = h("input", { type: "checkbox", name, value, checked: filters.has(name) });
-    return h("label", "toggle", box, label);
-  };
-  const [tool, threadId] = [filters.get("tool"), filters.get("threadId")];
-  const tools = select([["", "Any tool"], ...(tool ? [[tool, tool]] : [])], tool, { name: "tool" });
-  toolNames().then(
-    (names) => tools.append(...names.filter((n) => n !== tool).map((n) => h("option", {}, n))),
-    // The list of runs fails in the same way, and says why.
-    () => {},
-  );
-  const statuses = Object.entries(RUN_STATUSES).map(([value, [label]]) => [value, label]);
-  const status = select([["", "Any status"], ...statuses], filters.get("status"), {
-    name: "status",
-  });
-  const search = { type: "search", name: "q", value: filters.get("q") };
-  const low = filters.get("maxConfidence") ?? String(LOW_CONFIDENCE);
-  return filterForm(
-    apply,
-    field("Search", h("input", { ...search, placeholder: "Words in a question or answer" })),
-    field("Tool", tools),
-    field("Status", status),
-    h(
-      "div",
-      "toggles",
-      toggle("maxConfidence", low, `Low confidence (up to ${percent(Number(low))})`),
-      toggle("rejected", "true", "With a rejected call"),
-      toggle("marked", "true", "Marked right or wrong"),
-      threadId && toggle("threadId", threadId, "One conversation"),
-    ),
-  );
-}
-
-/** @param {URLSearchParams} filters */
-async function drawRuns(filters) {
+async function drawRuns(filters, downTo) {
   const query = new URLSearchParams(filters);
   query.set("limit", PAGE_SIZE);
   const list = h("ol", "runs");
@@ -83,37 +47,52 @@ async function drawRuns(filters) {
   const addPage = async () => {
     /** @type {RunPage} */
     const { items, next } = await json(`api/runs?${query}`);
-    const rows = items.map(runRow);
+    const rows = items.map((run) => runRow(run, filters));
     list.append(...rows);
     if (list.isConnected) rows.at(0)?.querySelector("a")?.focus();
     query.set("cursor", next ?? "");
     more.hidden = !next;
+    return next;
   };
   const more = action("Show older runs", failure, addPage);
-  await addPage();
+  let next = await addPage();
+  // A page can be empty and still have a next one. Ids sort by time.
+  while (next && (!list.firstChild || (downTo && next > downTo))) next = await addPage();
   if (list.firstChild) return h("div", "stack", list, failure, h("div", "actions", more));
   if (filters.size > 0) return empty("No run matches", "Try fewer words, or clear a filter.");
   const link = h("a", { href: "#/" }, "Ask a question");
   return empty("No runs yet", link, ", and its decisions will be kept here.");
 }
 
-/** @param {Run} run */
-function runRow(run) {
+/**
+ * @param {Run} run
+ * @param {URLSearchParams} filters
+ */
+function runRow(run, filters) {
   const accepted = run.decisions.filter((decision) => decision.outcome !== "rejected");
   const setAside = run.decisions.filter(wasSetAside).length;
   const rejected = run.decisions.length - accepted.length - setAside;
-  const weakest = accepted.toSorted((a, b) => lowerConfidence(a) - lowerConfidence(b)).at(0);
-  const { feedback } = run;
+  // Under the filter for low confidence, the row shows the decision that met it.
+  const tool = filters.get("tool")?.toLowerCase();
+  const rated = filters.has("maxConfidence")
+    ? run.decisions.filter((decision) => !tool || decision.tool.toLowerCase() === tool)
+    : accepted;
+  const weakest = rated.toSorted((a, b) => lowerConfidence(a) - lowerConfidence(b)).at(0);
+  const onclick = () =>
+    keepPlace({ filters: String(filters), runId: run.id, top: link.getBoundingClientRect().top });
+  /** @type {HTMLElement} */
+  const link = h("a", { href: runLink(run.id), onclick }, runTitle(run));
   return h(
     "li",
     {},
-    h("a", { href: runLink(run.id) }, run.query),
-    h("span", "when", `${moment(run.startedAt)} · ${duration(run.durationMs)}`),
+    link,
+    h("span", "when", timing(run)),
     h("p", "gist", run.error?.detail ?? run.response),
     h(
       "div",
       "traits",
       accepted.map((decision) => h("code", "tool", decision.tool)),
+      sourceBadge(run),
       run.status !== "completed" && runBadge(run),
       run.doubt && badge("Doubted", "warn"),
       setAside > 0 && badge("Thought again"),
@@ -121,7 +100,7 @@ function runRow(run) {
       run.grounding.status === "replaced" && badge("Claims replaced", "warn"),
       ...run.proposals.map(proposalBadge),
       run.replayOf && badge("Replay"),
-      feedback && (feedback.correct ? badge("Marked right", "good") : badge("Marked wrong", "bad")),
+      markBadge(run.feedback),
       weakest && confidences(weakest),
     ),
   );
