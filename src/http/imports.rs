@@ -1,5 +1,6 @@
 //! Importing a file, listing the imports, and undoing one.
 
+mod progress;
 mod upload;
 
 use std::sync::Arc;
@@ -7,20 +8,23 @@ use std::sync::Arc;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{DefaultBodyLimit, Path, Query, Request, State};
 use axum::http::{HeaderName, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
 use schemars::JsonSchema;
-use serde::Serialize;
-use tokio::sync::Semaphore;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{Semaphore, watch};
 
 pub use self::upload::OPTIONS;
 use self::upload::{Upload, spool};
 use super::problem::Problem;
+use super::query::accepts;
 use crate::app::App;
-use crate::import::{Field, ImportError, ImportReport, Importer, MAX_BYTES};
+use crate::import::{Field, ImportError, Importer, MAX_BYTES, Outline};
 use crate::inventory::{ImportList, Summary};
 
-/// Further uploads wait, which bounds the disk and memory that imports take.
+/// Bounds the memory that imports take. A file waits for its turn only once it has arrived, so
+/// a slow upload holds up no other.
 const AT_ONCE: usize = 3;
 /// Room for a form's boundaries and options, besides the file.
 const FORM_OVERHEAD: u64 = 64 * 1024;
@@ -31,6 +35,13 @@ struct Imports {
     /// What asks the model about columns.
     app: Option<Arc<App>>,
     slots: Arc<Semaphore>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ImportListQuery {
+    /// Lets the imports that are under way end first, to learn what became of one that was stopped.
+    wait: bool,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -54,7 +65,7 @@ async fn import(
     State(imports): State<Imports>,
     query: Result<Query<Vec<(String, String)>>, QueryRejection>,
     request: Request,
-) -> Result<Json<ImportReport>, Problem> {
+) -> Result<Response, Problem> {
     let mut upload = Upload::begin();
     for (name, value) in query?.0 {
         upload.set(&name, value).map_err(Problem::bad_request)?;
@@ -65,24 +76,42 @@ async fn import(
         return Err(ImportError::TooLarge.into());
     }
 
-    let slot = imports.slots.acquire().await;
+    let wants_progress = accepts(request.headers(), "text/event-stream");
+
     let file = if is_form {
         upload.read_form(request).await?
     } else {
         spool(request.into_body().into_data_stream(), MAX_BYTES).await?
     };
-    let name = upload.name.as_deref().unwrap_or("upload");
-    let mut outcome = imports.importer.import(file.path(), name, upload.options, |_, _| {}).await;
-    drop((file, slot));
-    if let Some(unsettled) = outcome.as_mut().err().and_then(ImportError::open_question)
-        && let Some(app) = imports.app.filter(|_| upload.asks_model)
-    {
-        app.suggest_columns(unsettled).await;
+    let (counter, counts) = watch::channel((0, 0));
+    let work = async move {
+        let slot = imports.slots.acquire().await;
+        let count = |read, rows| {
+            counter.send_replace((read, rows));
+        };
+        let name = upload.name.as_deref().unwrap_or("upload");
+        let mut outcome = imports.importer.import(file.path(), name, upload.options, count).await;
+        drop((file, slot));
+        if let Some(unsettled) = outcome.as_mut().err().and_then(ImportError::open_question)
+            && let Some(app) = imports.app.filter(|_| upload.asks_model)
+        {
+            app.suggest_columns(unsettled).await;
+        }
+        Ok(outcome?)
+    };
+    match wants_progress {
+        true => Ok(progress::events(counts, work)),
+        false => Ok(Json(work.await?).into_response()),
     }
-    Ok(Json(outcome?))
 }
 
-async fn list(State(imports): State<Imports>) -> Result<Json<ImportList>, Problem> {
+async fn list(
+    State(imports): State<Imports>,
+    query: Result<Query<ImportListQuery>, QueryRejection>,
+) -> Result<Json<ImportList>, Problem> {
+    if query?.wait {
+        imports.importer.inventory.imports_ended().await;
+    }
     Ok(Json(imports.importer.inventory.imports().await?))
 }
 
@@ -107,20 +136,27 @@ impl From<ImportError> for Problem {
             ImportError::TooLarge | ImportError::TooManyRows | ImportError::TooHeavy => {
                 StatusCode::PAYLOAD_TOO_LARGE
             }
-            ImportError::Columns { .. } | ImportError::Content(_) => {
+            ImportError::Columns { .. } | ImportError::Unclear(_) | ImportError::Content(_) => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }
             ImportError::Open { .. } | ImportError::Io(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
-        match &error {
-            ImportError::Columns { headers, unsettled, .. } => {
-                let suggestions = unsettled.as_ref().map_or(&[][..], |it| &it.suggestions);
-                let problem = Self::new(status, &error).with("suggestions", suggestions);
-                let problem =
-                    problem.with("sheet", unsettled.as_ref().and_then(|it| it.sheet.as_ref()));
-                problem.with("headers", headers).with("fields", Field::names())
+        let refusal = Self::new(status, &error);
+        match error {
+            ImportError::Columns { problem, outline, unsettled } => {
+                let Outline { headers, has_header, first_row, sheet, sheets } = *outline;
+                refusal
+                    .with("detailParts", problem.parts())
+                    .with("suggestions", unsettled.map(|it| it.suggestions).unwrap_or_default())
+                    .with("fields", Field::names())
+                    .with("headers", headers)
+                    .with("hasHeader", has_header)
+                    .with("firstRow", first_row)
+                    .with("sheet", sheet)
+                    .with("sheets", sheets)
             }
-            _ => Self::new(status, &error),
+            ImportError::Unclear(advice) => refusal.with("detailParts", advice.parts()),
+            _ => refusal,
         }
     }
 }

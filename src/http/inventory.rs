@@ -12,8 +12,8 @@ use serde::Deserialize;
 use super::body::{self, SMALL_BODY};
 use super::problem::Problem;
 use crate::inventory::{
-    Inventory, InventoryError, Movement, MovementList, ProductPage, ProductQuery, Receipt,
-    Reversal, Summary,
+    Inventory, InventoryError, LocationList, Movement, MovementList, ProductPage, ProductQuery,
+    Receipt, Reversal, Summary,
 };
 
 const LONGEST_KEY: usize = 255;
@@ -29,6 +29,7 @@ pub fn routes(inventory: Inventory) -> Router {
     Router::new()
         .route("/api/inventory/summary", get(summary))
         .route("/api/inventory/products", get(products))
+        .route("/api/inventory/locations", get(locations))
         .route("/api/inventory/movements", post(record))
         .route("/api/inventory/movements", get(movements))
         .route("/api/inventory/movements/{id}/reverse", post(reverse))
@@ -44,6 +45,10 @@ async fn products(
     query: Result<Query<ProductQuery>, QueryRejection>,
 ) -> Result<Json<ProductPage>, Problem> {
     Ok(Json(inventory.products(query?.0).await?))
+}
+
+async fn locations(State(inventory): State<Inventory>) -> Result<Json<LocationList>, Problem> {
+    Ok(Json(inventory.locations().await?))
 }
 
 async fn record(
@@ -86,14 +91,21 @@ impl From<InventoryError> for Problem {
             InventoryError::Database(_) | InventoryError::Scratch(_) => {
                 StatusCode::SERVICE_UNAVAILABLE
             }
-            InventoryError::Invalid(_) => StatusCode::BAD_REQUEST,
+            InventoryError::Invalid(_) | InventoryError::IncompleteFile(_) => {
+                StatusCode::BAD_REQUEST
+            }
             InventoryError::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             InventoryError::NotFound(_) => StatusCode::NOT_FOUND,
-            InventoryError::Conflict(_) | InventoryError::Ambiguous { .. } => StatusCode::CONFLICT,
+            InventoryError::Conflict(_)
+            | InventoryError::ClashingFile(_)
+            | InventoryError::Ambiguous { .. } => StatusCode::CONFLICT,
         };
         let problem = Self::new(status, &error);
         match error {
             InventoryError::Ambiguous { candidates, .. } => problem.with("candidates", candidates),
+            InventoryError::IncompleteFile(advice) | InventoryError::ClashingFile(advice) => {
+                problem.with("detailParts", advice.parts())
+            }
             _ => problem,
         }
     }

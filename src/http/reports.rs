@@ -9,7 +9,9 @@ use axum::{Json, Router};
 
 use super::problem::Problem;
 use super::query::accepts;
-use crate::inventory::{CountSheetQuery, DraftQuery, Inventory, SalesPage, SalesQuery};
+use crate::inventory::{
+    CountSheetQuery, DraftFileQuery, DraftQuery, Inventory, SalesPage, SalesQuery,
+};
 use crate::text::printable_lines;
 
 pub fn routes(inventory: Inventory) -> Router {
@@ -30,11 +32,12 @@ async fn sales(
 async fn draft_orders(
     State(inventory): State<Inventory>,
     headers: HeaderMap,
-    query: Result<Query<DraftQuery>, QueryRejection>,
+    query: Result<Query<DraftFileQuery>, QueryRejection>,
 ) -> Result<Response, Problem> {
-    let drafts = inventory.draft_orders(&query?.0).await?;
+    let DraftFileQuery { supplier, q, codes_as_text } = query?.0;
+    let drafts = inventory.draft_orders(&DraftQuery { supplier, q }).await?;
     Ok(if accepts(&headers, "text/csv") {
-        csv_file("draft-orders", drafts.as_csv())
+        csv_file("draft-orders", drafts.as_csv(codes_as_text))
     } else if accepts(&headers, "text/plain") && !accepts(&headers, "application/json") {
         printable_lines(&drafts.as_text()).into_response()
     } else {

@@ -1,8 +1,10 @@
 //! Why a file was not imported. Every message gives a cause and a remedy.
 
 use super::columns::{Header, Unsettled};
+use super::report::Outline;
 use super::values::quoted;
 use super::{MAX_BYTES, MAX_ROWS};
+use crate::inventory::Advice;
 
 const HEADERS_SHOWN: usize = 200;
 
@@ -11,8 +13,11 @@ pub enum ImportError {
     /// A mistake in the request or the settings, whatever the file holds.
     #[error("{0}")]
     Option(String),
-    #[error("{problem} The file's columns are: {}.", list(headers))]
-    Columns { problem: String, headers: Vec<String>, unsettled: Option<Box<Unsettled>> },
+    #[error("{problem} The file's columns are: {}.", list(&outline.headers))]
+    Columns { problem: Advice, outline: Box<Outline>, unsettled: Option<Box<Unsettled>> },
+    /// The file can be read once an option says how.
+    #[error("{0}")]
+    Unclear(Advice),
     #[error("{0}")]
     Content(String),
     #[error(
@@ -43,18 +48,37 @@ pub enum ImportError {
 }
 
 impl ImportError {
-    pub(super) fn columns(problem: String, header: &Header) -> Self {
-        Self::Columns { problem, headers: header.labels(), unsettled: None }
+    pub(super) fn columns(problem: impl Into<Advice>, header: &Header) -> Self {
+        Self::Columns {
+            problem: problem.into(),
+            outline: Box::new(header.outline()),
+            unsettled: None,
+        }
     }
 
-    pub(super) fn unsettled(problem: String, header: &Header, unsettled: Unsettled) -> Self {
-        Self::Columns { problem, headers: header.labels(), unsettled: Some(Box::new(unsettled)) }
+    pub(super) fn unsettled(problem: Advice, header: &Header, unsettled: Unsettled) -> Self {
+        Self::Columns {
+            problem,
+            outline: Box::new(header.outline()),
+            unsettled: Some(Box::new(unsettled)),
+        }
     }
 
     /// Puts some words before a problem with the columns.
-    pub(super) fn after(mut self, lead: &str) -> Self {
+    pub(super) fn after(mut self, lead: impl Into<Advice>) -> Self {
         if let Self::Columns { problem, .. } = &mut self {
-            *problem = format!("{lead} {problem}");
+            *problem = lead.into().and(" ").and(std::mem::take(problem));
+        }
+        self
+    }
+
+    /// Says which of a workbook's sheets a problem with the columns is in.
+    pub(super) fn in_sheet(mut self, sheet: &str, all: &[String]) -> Self {
+        if let Self::Columns { outline, .. } = &mut self {
+            (outline.sheet, outline.sheets) = (Some(sheet.to_owned()), all.to_vec());
+        }
+        if let Some(unsettled) = self.open_question() {
+            unsettled.sheet = Some(sheet.to_owned());
         }
         self
     }

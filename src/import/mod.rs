@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use columns::{ColumnSettings, Field, Suggestion, SuggestionSource, Unsettled};
 pub use error::ImportError;
 pub use options::{ImportOptions, Override, TextEncoding};
-pub use report::ImportReport;
+pub use report::{ImportReport, Outline};
 pub use source::read_workbook_if_asked;
 #[cfg(test)]
 pub use tests::seeded;
@@ -28,7 +28,7 @@ use self::columns::{Header, Hints, Mapping, Vocabulary};
 use self::rows::{Conversion, Converter, Survey};
 use self::source::Table;
 use crate::inventory::{
-    Consent, ImportKind, Inventory, LoadOutcome, LoadRequest, SalesOutcome, SalesRequest,
+    Advice, Consent, ImportKind, Inventory, LoadOutcome, LoadRequest, SalesOutcome, SalesRequest,
 };
 
 pub const MAX_BYTES: u64 = 256 << 20;
@@ -46,6 +46,7 @@ pub struct Importer {
 /// How a file was understood.
 struct Read {
     source: report::Source,
+    sheets: Vec<String>,
     header: Header,
     mapping: Mapping,
     conversion: Conversion,
@@ -77,7 +78,7 @@ impl Importer {
             }
             _ => self.load_stock(path, &name, &options, progress).await?,
         };
-        let Read { source, header, mapping, conversion } = read;
+        let Read { source, sheets, header, mapping, conversion } = read;
         let Conversion { notes, reconciliation, alerts, warnings } = conversion;
         outcome.add_first(alerts, warnings);
 
@@ -87,15 +88,15 @@ impl Importer {
         {
             let map: Vec<_> = options.map.iter().map(Override::to_string).collect();
             if let Err(error) = self.inventory.confirm_mapping(&headers, id, &map).await {
-                outcome
-                    .warnings
-                    .push(format!("The columns could not be remembered for next time: {error}."));
+                outcome.warnings.push(
+                    format!("The columns could not be remembered for next time: {error}.").into(),
+                );
             }
         }
         Ok(ImportReport {
             dry_run: outcome.id.is_none(),
+            outline: Outline { sheet: source.sheet.clone(), sheets, ..header.outline() },
             source: report::Source { name, ..source },
-            headers: header.labels(),
             fields: Field::names(),
             mapping: mapping.describe(&header),
             remembered_map: mapping.remembered.iter().map(Override::to_string).collect(),
@@ -104,6 +105,7 @@ impl Importer {
             rows_imported: notes.imported,
             skipped: notes.skipped(),
             skipped_total: notes.skipped_total,
+            warning_parts: outcome.warnings.iter().map(Advice::parts).collect(),
             sales,
             outcome,
         })
@@ -196,8 +198,8 @@ impl Importer {
             let table = Table::open(&path, hints)?;
             let survey = Survey::new(&table, &vocabulary.words, &options)?;
             let (converted, conversion) = convert(&table, &survey, hints)?;
-            let Table { source, header, mapping, .. } = table;
-            Ok((converted, Read { source, header, mapping, conversion }))
+            let Table { source, sheets, header, mapping, .. } = table;
+            Ok((converted, Read { source, sheets, header, mapping, conversion }))
         }))
     }
 }

@@ -25,6 +25,8 @@ pub struct ImportOptions {
     /// Takes a file's sales off the stock.
     pub deduct: bool,
     pub is_baseline: bool,
+    /// The first row is a product, whatever it looks like.
+    pub has_no_header: bool,
     pub sheet: Option<String>,
     pub decimal: Option<DecimalMark>,
     pub date_order: Option<DateOrder>,

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::inventory::{LoadOutcome, SalesOutcome};
+use crate::inventory::{AdvicePart, LoadOutcome, SalesOutcome};
 
 /// What was read, how it was understood, and what it did to the stock.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -12,8 +12,8 @@ use crate::inventory::{LoadOutcome, SalesOutcome};
 pub struct ImportReport {
     pub dry_run: bool,
     pub source: Source,
-    /// Every column of the file. One without a name goes by its number.
-    pub headers: Vec<String>,
+    #[serde(flatten)]
+    pub outline: Outline,
     /// Every field that a column can be mapped to.
     pub fields: Vec<&'static str>,
     pub mapping: Vec<MappedColumn>,
@@ -27,12 +27,29 @@ pub struct ImportReport {
     /// The first thousand, unreadable ones before those that are not products.
     pub skipped: Vec<SkippedRow>,
     pub skipped_total: u64,
+    /// Each of `warnings` in parts: text, and in place of a flag the option that it stands for.
+    pub warning_parts: Vec<Vec<AdvicePart>>,
     /// Only for a file of sales.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sales: Option<SalesOutcome>,
     /// Its warnings about the file come before those about the stock.
     #[serde(flatten)]
     pub outcome: LoadOutcome,
+}
+
+/// What a person needs to see of a file to choose its columns. A refusal has it too.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    /// Every column of the file. One without a name goes by its number.
+    pub headers: Vec<String>,
+    pub has_header: bool,
+    /// The first row below the header, with long cells shortened.
+    pub first_row: Vec<String>,
+    /// The sheet that the columns are in.
+    pub sheet: Option<String>,
+    /// A workbook's visible sheets.
+    pub sheets: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]

@@ -13,13 +13,15 @@ use super::{Inventory, Result, catalogue, search};
 use crate::spreadsheet::{self, cell};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct CountSheetQuery {
     #[serde(deserialize_with = "blank_as_none")]
     pub location: Option<String>,
     /// Only the products that this search finds.
     #[serde(deserialize_with = "blank_as_none")]
     pub q: Option<String>,
+    /// Writes a code that a spreadsheet would alter, such as 00123, as `="00123"`.
+    pub codes_as_text: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,7 +63,7 @@ impl Inventory {
             "Barcode",
             "Source id",
         ];
-        Ok(spreadsheet::csv(header, lines.into_iter().map(row)))
+        Ok(spreadsheet::csv(header, lines.into_iter().map(row), query.codes_as_text))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Why the inventory could not do what was asked.
 
+use super::Advice;
 use super::view::ProductName;
 use crate::db::DbError;
 use crate::tool::ToolError;
@@ -24,6 +25,12 @@ pub enum InventoryError {
     /// The request clashes with what has happened since.
     #[error("{0}")]
     Conflict(String),
+    /// A file lacks something that an option of the import can give.
+    #[error("{0}")]
+    IncompleteFile(Advice),
+    /// A file clashes with what is stored, which an option of the import can avoid.
+    #[error("{0}")]
+    ClashingFile(Advice),
     #[error("Several products have the SKU \"{sku}\". Send the id of one of the candidates.")]
     Ambiguous { sku: String, candidates: Vec<ProductName> },
 }

@@ -44,6 +44,8 @@ pub struct ProductQuery {
     /// A SKU, a barcode, or words of a name, category or supplier. Failing those, of an attribute.
     #[serde(deserialize_with = "blank_as_none")]
     pub q: Option<String>,
+    /// Where `q` finds nothing as it stands, also takes it as parts of words or of a SKU.
+    pub partial: bool,
     #[serde(deserialize_with = "blank_as_none")]
     pub status: Option<StatusFilter>,
     /// Only products at this location, with its figures.
@@ -61,6 +63,7 @@ pub struct ProductQuery {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ProductPage {
     pub items: Vec<Product>,
     /// How many products match in all.
@@ -68,6 +71,14 @@ pub struct ProductPage {
     pub shown: usize,
     /// The offset of the next page, if there is one.
     pub next: Option<u64>,
+    /// The location that the figures are for, as the stock spells it.
+    pub location: Option<String>,
+    /// What was searched for instead, where nothing matched `q` as it was spelled.
+    pub corrected_to: Option<String>,
+    /// So much fits a `partial` search that not all of it is listed or counted.
+    pub incomplete: bool,
+    /// What applies to a product whose `reorderPoint` is null.
+    pub default_reorder_point: Decimal,
 }
 
 /// Reads an optional argument that arrives as text. Forms and models send "" for "none".
@@ -82,6 +93,8 @@ pub(super) fn blank_as_none<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 #[derive(Debug, Default)]
 pub(super) struct Filter<'a> {
     pub search: Option<&'a str>,
+    /// Only for a list that a person reads.
+    pub is_generous: bool,
     pub status: Option<StatusFilter>,
     pub place: Option<&'a str>,
     pub below: Option<Decimal>,
@@ -97,6 +110,7 @@ pub(super) struct Listing {
     /// What the search alone finds, if there was one.
     pub searched: Option<Vec<Position>>,
     pub respelling: Option<String>,
+    pub is_incomplete: bool,
     /// What a sort by value goes by.
     pub basis: &'static str,
     /// A sort by value ranks within each of these, in this order.
@@ -110,17 +124,19 @@ impl Inventory {
         }
         let mut tx = self.database.begin_read().await?;
         let import = imports::live(&mut tx).await?;
-        let place = place_named(&mut tx, import.generation, query.location.as_deref()).await?;
+        let place = find_place(&mut tx, import.generation, query.location.as_deref()).await?;
         let filter = Filter {
             search: query.q.as_deref(),
+            is_generous: query.partial,
             status: query.status,
-            place: place.as_deref(),
+            place: place.as_ref().map(|place| place.key.as_str()),
             below: query.below,
             sort: query.sort,
             offset: query.offset,
             limit: query.limit.unwrap_or(DEFAULT_PAGE).min(LARGEST_PAGE),
         };
-        let Listing { items, total, .. } = self.list(&mut tx, &import, &filter).await?;
+        let Listing { items, total, respelling, is_incomplete, .. } =
+            self.list(&mut tx, &import, &filter).await?;
         let end = u64::from(query.offset) + items.len() as u64;
         let pace = self.pace_of(&mut tx, &items).await?;
         let product = |item| Product::new(item, filter.place, self.settings).at_pace(item, &pace);
@@ -129,6 +145,10 @@ impl Inventory {
             total,
             shown: items.len(),
             next: (end < total).then_some(end),
+            location: place.as_ref().map(|place| place.name.clone()),
+            corrected_to: respelling.map(|stems| as_written(&stems, &items)),
+            incomplete: is_incomplete,
+            default_reorder_point: self.settings.default_reorder_point.into(),
         })
     }
 
@@ -150,7 +170,16 @@ impl Inventory {
         Ok(match found.as_slice() {
             [only] if !only.item.is_archived() => {
                 let items = vec![self.product_at_pace(&mut db, &only.item).await?];
-                Some(ProductPage { items, total: 1, shown: 1, next: None })
+                Some(ProductPage {
+                    items,
+                    total: 1,
+                    shown: 1,
+                    next: None,
+                    location: None,
+                    corrected_to: None,
+                    incomplete: false,
+                    default_reorder_point: self.settings.default_reorder_point.into(),
+                })
             }
             _ => None,
         })
@@ -166,9 +195,14 @@ impl Inventory {
         let summary = self.summary_of(db, import, place).await?;
         let basis = summary.main_basis();
         let currencies = summary.currencies(basis);
-        let selection = match filter.search {
-            Some(query) => Some(search::selection(db, import.generation, query).await?),
-            None => None,
+        let (selection, is_incomplete) = match filter.search {
+            Some(query) if filter.is_generous => {
+                let (found, is_incomplete) =
+                    search::generous_selection(db, import.generation, query).await?;
+                (Some(found), is_incomplete)
+            }
+            Some(query) => (Some(search::selection(db, import.generation, query).await?), false),
+            None => (None, false),
         };
         let among = selection.as_ref().map(|selection| selection.positions.as_slice());
         let scan = Scan {
@@ -204,6 +238,7 @@ impl Inventory {
             items: items.into_iter().map(|found| found.item).collect(),
             total,
             respelling: selection.as_ref().and_then(|selection| selection.respelling.clone()),
+            is_incomplete,
             searched: selection.map(|selection| selection.positions),
             basis,
             currencies,
@@ -243,15 +278,32 @@ impl Inventory {
     }
 }
 
+/// Gives stemmed words, such as "cooky", the spelling that they have in the items.
+fn as_written(stems: &str, items: &[Item]) -> String {
+    let texts =
+        items.iter().flat_map(|item| [&item.name, &item.category, &item.supplier]).flatten();
+    let words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '\''));
+    let written = |stem| words.clone().find(|word| keys::words(word) == [stem]).unwrap_or(stem);
+    stems.split(' ').map(written).collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
 /// The key of the location that a request's filter names.
 pub(super) async fn place_named(
     db: &mut AnyConnection,
     generation: i64,
     location: Option<&str>,
 ) -> Result<Option<String>> {
+    Ok(find_place(db, generation, location).await?.map(|place| place.key))
+}
+
+async fn find_place(
+    db: &mut AnyConnection,
+    generation: i64,
+    location: Option<&str>,
+) -> Result<Option<search::Place>> {
     let Some(location) = location else { return Ok(None) };
     let found = search::by_location(db, generation, location).await?;
-    Ok(Some(found.map_err(|names| InventoryError::Invalid(which_location(location, &names)))?.key))
+    Ok(Some(found.map_err(|names| InventoryError::Invalid(which_location(location, &names)))?))
 }
 
 pub(super) fn which_location(asked: &str, names: &[String]) -> String {

@@ -1,5 +1,6 @@
 //! A shop's stock, and the tools that work with it.
 
+mod advice;
 mod catalogue;
 mod count_sheet;
 mod error;
@@ -9,6 +10,7 @@ mod item;
 mod keys;
 mod list;
 mod load;
+mod locations;
 mod lots;
 mod movement;
 mod orders;
@@ -30,6 +32,7 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
+pub use advice::{Advice, AdvicePart, Remedy};
 pub use count_sheet::CountSheetQuery;
 pub use error::InventoryError;
 pub use history::{ImportList, PastImport};
@@ -37,8 +40,9 @@ pub use item::{MOST_ATTRIBUTE_BYTES, MOST_ATTRIBUTES};
 pub use keys::digest;
 pub use list::{ProductPage, ProductQuery};
 pub use load::{Alert, AlertKind, Consent, ImportKind, LoadOutcome, LoadRequest, Rename};
+pub use locations::LocationList;
 pub use movement::{Movement, MovementList, Origin, Receipt, Reversal};
-pub use orders::{DraftQuery, Drafts};
+pub use orders::{DraftFileQuery, DraftQuery, Drafts};
 pub use row::StockRow;
 pub use sales::{
     SaleLine, SalesFile, SalesOutcome, SalesPage, SalesQuery, SalesRequest, SoldProduct,

@@ -67,6 +67,9 @@ pub struct ProductLocation {
     pub committed: Option<Decimal>,
     pub incoming: Option<Decimal>,
     pub reorder_point: Option<Decimal>,
+    /// Only where the locations' costs differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Decimal>,
     /// The stock that has a best-before date, the earliest first.
     #[serde(default)]
     pub lots: Vec<Lot>,
@@ -92,6 +95,7 @@ impl Product {
             committed: plain(level.committed),
             incoming: plain(level.incoming),
             reorder_point: plain(level.reorder_point.or(item.reorder_point)),
+            cost: plain(level.cost),
             lots: level.lots.all().to_vec(),
         });
         let local_cost = place.and_then(|place| item.level(place)?.cost);

@@ -10,6 +10,7 @@ import {
   shows,
   visit,
 } from "./support/page.js";
+import { until } from "./support/service.js";
 import { WORKSHOP } from "./support/stock.js";
 
 const names = (page) => page.locator(".catalogue .link");
@@ -19,7 +20,7 @@ const importer = (page) => page.getByRole("region", { name: "Import" });
 test("a dropped file is checked, confirmed and undone", async (t) => {
   const { page, api } = await openPage(t);
   await visit(page, "Inventory");
-  await shows(totals(page), "Products 4", "On hand 63");
+  await shows(totals(page), "Products 4", "On hand 63", "sample products");
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([text], "workshop.csv"));
@@ -32,6 +33,7 @@ test("a dropped file is checked, confirmed and undone", async (t) => {
   await press(page, "Confirm import");
   await shows(totals(page), "Products 5", "On hand 1,334");
   await shows(names(page), "Claw Hammer 16 oz");
+  assert.doesNotMatch(await totals(page).innerText(), /sample/);
 
   await page.reload();
   await press(page, "Undo");
@@ -141,8 +143,97 @@ test("the downloaded products import again with no change", async (t) => {
   const { page, api } = await openPage(t);
   const twins =
     "ID,Token,Name,Location,Qty,Committed,On order,Bin\n1,k1,Cap,Van,5,2,9,B1\n2,k2,Cap,Van,,,,\n";
-  for (const file of [WORKSHOP, twins]) await api("/api/inventory/imports", file);
+  const coded =
+    "SKU,Barcode,Name,Location,Qty,Cost,Price\n00123,05060100000001,Tea,Hut,2,£1.10,£3\n00123,05060100000001,Tea,Loft,5,£1.35,£3\n";
+  for (const file of [WORKSHOP, twins, coded]) await api("/api/inventory/imports", file);
   await visit(page, "Inventory");
   const report = await api("/api/inventory/imports", await downloaded(page, "Download CSV"));
-  assert.deepEqual([report.changes, report.unchanged, report.alerts], [[], 7, []]);
+  assert.deepEqual([report.changes, report.unchanged, report.alerts], [[], 8, []]);
 });
+
+test("a location's figures are listed, sorted and downloaded, and a product opens whole", async (t) => {
+  const { page, api } = await openPage(t);
+  await api("/api/inventory/imports", WORKSHOP);
+  await visit(page, "Inventory");
+  await page.getByRole("combobox", { name: "Location" }).selectOption("Warehouse");
+  await page.getByLabel("Sort by").selectOption("Least stock");
+  await lists(names(page), ["Claw Hammer 16 oz", "Wood Screws 4x40"]);
+  await shows(page.locator(".catalogue"), "for Warehouse only", "Low Stock 9 9 20");
+  const [, ...lines] = (await downloaded(page, "Download CSV")).trim().split("\r\n");
+  assert.equal(lines.length, 2);
+  assert.match(lines[0], /,9,9,20,"Warehouse",.*"Forge Supply",8\.4,/);
+  await assertUsable(page);
+  await press(page, "Claw Hammer 16 oz");
+  await shows(page.getByRole("dialog"), "13 available");
+});
+
+test("the address keeps the filters and the page", async (t) => {
+  const { page, api } = await openPage(t);
+  const rows = Array.from({ length: 120 }, (_, n) => `${n + 1},Part ${n + 1},Cold Store,${n}`);
+  await api("/api/inventory/imports", ["SKU,Name,Location,Quantity", ...rows].join("\n"));
+  await page.goto("/#/inventory?location=cold&below=110&status=unheard-of");
+  const list = page.locator(".catalogue");
+  await shows(list, "1–50 of 110 products", "5 (default)");
+  assert.equal(await page.getByRole("combobox", { name: "Location" }).inputValue(), "Cold Store");
+  await page.getByRole("searchbox").fill("part");
+  await page.waitForURL(/q=part/);
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
+  await press(page, "Next");
+  await shows(list, "51–100 of 110 products");
+  await until(() => isInView(names(page).first()));
+
+  await page.reload();
+  await shows(list, "51–100 of 110 products", "Part 51");
+  await visit(page, "Runs");
+  await page.goBack();
+  await shows(list, "51–100 of 110 products");
+  assert.equal(await page.getByRole("searchbox").inputValue(), "part");
+
+  await list.getByRole("button", { name: "Next" }).scrollIntoViewIfNeeded();
+  await chooseFile(page, "workshop.csv", WORKSHOP);
+  await until(() => isInView(page.getByRole("heading", { name: "Check workshop.csv" })));
+});
+
+test("a search takes parts of words, and says when it corrected one", async (t) => {
+  const { page, api } = await openPage(t);
+  const long = "Espresso Tamper " + "W".repeat(120);
+  await api("/api/inventory/imports", `SKU,Name,Qty\nSK-13337,${long},1\nT1,Chai,2\n`);
+  await visit(page, "Inventory");
+  await page.getByRole("searchbox").fill("cha");
+  await lists(names(page), ["Chai"]);
+  await page.getByRole("searchbox").fill("expreso tamper");
+  await shows(
+    page.getByRole("main"),
+    'Nothing matches "expreso tamper". These match "espresso tamper".',
+  );
+  const [name, sku] = await Promise.all(
+    [names(page), page.locator("td[data-key=sku]")].map((it) => it.boundingBox()),
+  );
+  assert.ok(name.x + name.width <= sku.x, "a long name stays in its column");
+});
+
+test("a read-only key is offered nothing that changes the stock", async (t) => {
+  const { page, api } = await openPage(t);
+  await api("/api/inventory/imports", WORKSHOP);
+  await api("/api/inventory/movements", `{"product":"HT-210","kind":"sale","quantity":"1"}`);
+  await api("/api/inventory/imports?kind=count", "SKU,Location,Qty\nPT-005,Shop,3\n");
+  const readOnly = { json: { ...(await api("/api/about")), mayWrite: false } };
+  await page.route("**/api/about", (route) => route.fulfill(readOnly));
+  await page.goto("/#/inventory");
+  await page.reload();
+  await shows(importer(page), "as a count");
+  await press(page, "Tape Measure 5 m");
+  await shows(page.getByRole("dialog"), "-1 · Sale");
+  await page.locator("body.read-only").waitFor();
+  assert.doesNotMatch(
+    await page.locator("body").innerText(),
+    /Choose a stock file|Undo|Record|Reverse/i,
+  );
+});
+
+function isInView(locator) {
+  return locator.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  });
+}

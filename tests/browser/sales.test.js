@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { advice } from "../../src/http/page/inventory/advice.js";
+import { inWords } from "../../src/http/page/inventory/remedies.js";
 import { PHONE, assertUsable, chooseFile, openPage, press, shows, visit } from "./support/page.js";
 import { TRUSTING } from "./support/service.js";
 import { TILL, WORKSHOP } from "./support/stock.js";
@@ -42,7 +42,10 @@ test("sales are taken off the stock when asked, and undone", async (t) => {
   await page.getByLabel("This file is").selectOption("sales");
   await shows(importer, "5 new");
   await page.getByLabel("Also take these sales off the stock").check();
-  await shows(importer.getByRole("alert"), 'Fill in "Location, where a row has none" with one of');
+  await shows(
+    importer.getByRole("alert"),
+    '(Shop, Warehouse) with the "Location, where a row has none" box.',
+  );
   await page.getByLabel("Location, where a row has none").fill("Shop");
   await page.keyboard.press("Enter");
   await shows(importer, "The stock of 2 products would change.", "On hand 1,327");
@@ -53,19 +56,33 @@ test("sales are taken off the stock when asked, and undone", async (t) => {
   await shows(totals, "On hand 1,334");
 });
 
-test("a remedy names the page's controls", () => {
-  const remedies = {
-    "Name it with --map quantity=COLUMN (?map=quantity=COLUMN over HTTP).":
-      'Name it with the "On hand" menu.',
-    'To change that, use --map quantity="In store".': 'To change that, use the "On hand" menu.',
-    "To count it, use --map tracked= --map kind=.":
-      'To count it, use "Do not read" for "Tracked" and "Kind".',
-    "If so, import it with --kind count or --kind delivery.": 'If so, say so under "This file is".',
-    "Use --date-order dmy or --date-order mdy.":
-      'Use "Dates are written", under "More fields and formats".',
-    'Say so with --rename-location "A=B".': "Say so with the button below.",
-    "It is gone. Look it up with GET /api/inventory/products?q=.": "It is gone.",
-  };
-  for (const [said, shown] of Object.entries(remedies)) assert.equal(advice(said), shown);
-  assert.equal(advice("Use --map date=COLUMN.", "sales"), 'Use the "Date of sale" menu.');
+test("sales that look like another till's can be counted all the same", async (t) => {
+  const { page, api } = await openPage(t, {
+    config: `${TRUSTING}\ninventory.today = "2026-03-16"`,
+  });
+  await api("/api/inventory/imports", WORKSHOP);
+  await api("/api/inventory/imports?kind=sales&location=Web", TILL);
+  await visit(page, "Inventory");
+  await chooseFile(page, "till.csv", TILL);
+  await press(page, "Import it as sales");
+  const importer = page.getByRole("region", { name: "Import" });
+  await shows(importer, 'use the "Count days that look like a repeat" box');
+  await page.getByLabel("Count days that look like a repeat").check();
+  await shows(importer, "can be imported: 5 new");
+});
+
+test("a remedy names the page's controls, and the rest of a message stays as it is", () => {
+  const remedies = [
+    ["map", ['quantity="In store"'], 'the "On hand" menu'],
+    ["map", ["tracked=", "kind="], '"Do not read" for "Tracked" and "Kind"'],
+    ["kind", ["count"], '"A count of some products" under "This file is"'],
+    ["dateOrder", ["dmy", "mdy"], '"Dates are written", under "More fields and formats"'],
+    ["encoding", [], '"Text encoding", under "More fields and formats"'],
+    ["sheet", ["NAME"], 'the "Workbook sheet" menu'],
+  ];
+  for (const [option, values, control] of remedies) {
+    assert.equal(inWords(['"--kind x": ', { option, values }]), `"--kind x": ${control}`);
+  }
+  const date = { option: "map", values: ["date=COLUMN"] };
+  assert.equal(inWords([date], "sales"), 'the "Date of sale" menu');
 });

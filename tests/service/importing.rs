@@ -123,3 +123,51 @@ async fn an_import_that_fills_the_disk_gives_its_space_back() {
     assert!(size("test.db") + size("test.db-wal") < 1 << 20);
     assert!(import("small.csv").status.success());
 }
+
+#[tokio::test]
+async fn a_stream_gives_the_progress_and_ends_with_the_report_or_the_problem() {
+    let app = TestApp::start([]).await;
+    let events = async |file: String| -> Vec<Value> {
+        let request = app.post("/api/inventory/imports?askModel=false").body(file);
+        let reply = request.header("accept", "text/event-stream").send().await.unwrap();
+        let text = reply.text().await.unwrap();
+        let data = text.lines().filter_map(|line| line.strip_prefix("data: "));
+        data.map(|event| serde_json::from_str(event).unwrap()).collect()
+    };
+    let imported = events("SKU,Qty\nA,1\nB,2\n".into()).await;
+    let [.., progress, report] = &imported[..] else { panic!("{imported:?}") };
+    assert_eq!(progress, &json!({"progress": {"read": 2, "rows": 2}}));
+    assert_eq!(report["report"]["added"], 2);
+    let refused = events(UNCLEAR.into()).await;
+    assert_eq!((refused.len(), &refused[0]["problem"]["status"]), (1, &json!(422)));
+}
+
+#[tokio::test]
+async fn every_flag_in_a_message_is_also_given_as_an_option() {
+    let app = TestApp::start([]).await;
+    upload(&app, "", "SKU,Name,Location,Qty\nA,Tea,Shop,1\nA,Tea,Van,1\nB,Jam,Shop,1\n").await;
+    let sale = "Date,SKU,Qty,Amount\n2026-03-01,A,1,£2\n";
+    upload(&app, "kind=sales", sale).await;
+    for (query, file, option) in [
+        ("", UNCLEAR, "map"),
+        ("", "Qty,Price\n1,2\n", "map"),
+        ("", "SKU,Qty,Qty\nA,1,2\n", "map"),
+        ("", "SKU,Name,Stock,Qty\nA,Tea,1,2\n", "map"),
+        ("", "SKU,Name,Qty\nA,Tea,1\n", "location"),
+        ("", "SKU,Name,Location,Qty\nC,Oil,Shop,1\n", "kind"),
+        ("", "SKU,Name,Location,Qty\nA,Tea,Lorry,1\n", "renameLocation"),
+        ("", "SKU\tName\tQty\nA\tTea\t1,250\n", "decimal"),
+        ("", "SKU,Name,Qty,Updated\nA,Tea,1,01/02/2025\n", "dateOrder"),
+        ("", "\0\u{1}\u{2}\u{3}\u{4}\u{5}\u{6}\n", "encoding"),
+        ("kind=sales", "SKU,Qty\nA,1\n", "map"),
+        ("kind=sales", &sale.replace('£', "€"), "map"),
+        ("kind=sales&location=Web", sale, "again"),
+        ("kind=sales&deduct", &sale.replace("03-01", "03-02"), "location"),
+    ] {
+        let query = format!("dryRun&askModel=false&{query}");
+        let (status, reply) = upload(&app, &query, file.to_owned()).await;
+        let parts = reply[if status == 200 { "warningParts" } else { "detailParts" }].to_string();
+        assert!(parts.contains(&format!("\"option\":\"{option}\"")), "{file}: {reply}");
+        assert!(!parts.contains("--") && !parts.contains("HTTP"), "{parts}");
+    }
+}

@@ -126,3 +126,21 @@ async fn a_suite_brings_its_own_sales_and_date() {
     let error = String::from_utf8(app.cli(&["eval", "week/suite.toml"]).await.stderr).unwrap();
     assert!(error.contains("In the sales week/sales.csv"), "{error}");
 }
+
+#[tokio::test]
+async fn codes_are_kept_from_a_spreadsheet_only_when_asked_and_import_again() {
+    let app = shop().await;
+    import(&app, "stock", STOCK.replace("T1", "00123")).await;
+    let file = async |path: String| {
+        let request = app.client.get(format!("{}{path}", app.url)).header("accept", "text/csv");
+        request.send().await.unwrap().text().await.unwrap()
+    };
+    for path in [DRAFT, "/api/inventory/count-sheet"] {
+        assert!(file(path.into()).await.contains("00123,Tea"));
+        assert!(file(format!("{path}?codesAsText=true")).await.contains(r#""=""00123""",Tea"#));
+    }
+    let sheet = file("/api/inventory/count-sheet?codesAsText=true".into()).await;
+    import(&app, "count", sheet.replace("Tea,Shop,,,2,,", "Tea,Shop,,,2,7,")).await;
+    let page = app.get_json("/api/inventory/products?q=tea").await;
+    assert_eq!(columns(&page["items"], ["sku", "onHand"]), json!([["00123", "7"]]));
+}

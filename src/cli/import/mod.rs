@@ -57,6 +57,9 @@ pub struct ImportArgs {
     /// Do exactly what the dry run with this check reported, or nothing
     #[arg(long, value_name = "CHECK")]
     confirm: Option<String>,
+    /// The file has no header, so its columns go by their numbers
+    #[arg(long)]
+    no_header: bool,
     /// The sheet to read [default: the one that looks most like stock]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -169,6 +172,7 @@ impl ImportArgs {
             again: self.again,
             deduct: self.deduct,
             is_baseline: false,
+            has_no_header: self.no_header,
             sheet: self.sheet.clone(),
             decimal: self.decimal,
             date_order: self.date_order,

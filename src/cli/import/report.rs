@@ -29,7 +29,8 @@ pub fn describe(report: &ImportReport) -> Vec<String> {
             format!("{}{place}", entry.column)
         ));
     }
-    let unused = report.headers.iter().filter(|h| report.mapping.iter().all(|m| m.column != **h));
+    let unused =
+        report.outline.headers.iter().filter(|h| report.mapping.iter().all(|m| m.column != **h));
     let unused: Vec<_> = unused.map(String::as_str).collect();
     if !unused.is_empty() {
         lines.push(format!("  {:<16}{}", "other columns", unused.join(", ")));

@@ -28,7 +28,7 @@ const DISK_BYTES: usize =
     if usize::BITS > 32 { 4 * MAX_BYTES as usize } else { Semaphore::MAX_PERMITS };
 
 /// Each option's name, type and meaning.
-pub const OPTIONS: [(&str, &str, &str); 16] = [
+pub const OPTIONS: [(&str, &str, &str); 17] = [
     ("dryRun", "boolean", "Only reports"),
     ("kind", "string", "stock, count, delivery or sales"),
     ("deduct", "boolean", "Takes a file's newly counted sales off the stock"),
@@ -39,6 +39,7 @@ pub const OPTIONS: [(&str, &str, &str); 16] = [
         "Guesses the columns, although some were confirmed for these headers",
     ),
     ("askModel", "boolean", "False keeps the model out of a refusal's suggestions"),
+    ("noHeader", "boolean", "The file has no header, so its columns go by their numbers"),
     ("sheet", "string", "The sheet of a workbook"),
     ("decimal", "string", "The decimal mark, where the file leaves it in doubt"),
     ("dateOrder", "string", "The order of day and month, likewise"),
@@ -78,6 +79,7 @@ impl Upload {
             "map" => options.map.push(value.parse()?),
             "forgetMapping" => options.forget_mapping = flag()?,
             "askModel" => self.asks_model = flag()?,
+            "noHeader" => options.has_no_header = flag()?,
             "sheet" => options.sheet = Some(value),
             "decimal" => options.decimal = Some(value.parse()?),
             "dateOrder" => options.date_order = Some(value.parse()?),

@@ -145,6 +145,7 @@ fn inventory(api: &mut Document) {
         .takes("application/octet-stream", file)
         .takes("multipart/form-data", form)
         .gives::<ImportReport>(200)
+        .gives_text(EVENTS)
         .fails(&[409, 422, 503]);
     api.route(
         Method::GET,
@@ -152,6 +153,7 @@ fn inventory(api: &mut Document) {
         "listImports",
         "Imports, and which can be undone",
     )
+    .query::<imports::ImportListQuery>()
     .gives::<ImportList>(200)
     .fails(&[503]);
     api.route(

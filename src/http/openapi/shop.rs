@@ -5,7 +5,8 @@ use axum::http::Method;
 use super::operation::Document;
 use crate::http::inventory::MovementQuery;
 use crate::inventory::{
-    CountSheetQuery, DraftQuery, Drafts, MovementList, Reversal, SalesPage, SalesQuery,
+    CountSheetQuery, DraftFileQuery, DraftQuery, Drafts, LocationList, MovementList, Reversal,
+    SalesPage, SalesQuery,
 };
 use crate::runs::{Proposal, ProposalFilter, ProposalPage};
 
@@ -42,13 +43,16 @@ pub fn ledger(api: &mut Document) {
 }
 
 pub fn reports(api: &mut Document) {
+    api.route(Method::GET, "/api/inventory/locations", "listLocations", "Where stock is kept")
+        .gives::<LocationList>(200)
+        .fails(&[503]);
     api.route(Method::GET, "/api/inventory/sales", "listSales", "What was sold, most first")
         .query::<SalesQuery>()
         .gives::<SalesPage>(200)
         .fails(&[409, 503]);
     let summary = "Each supplier's draft order, as JSON, CSV or a message, by Accept";
     api.route(Method::GET, "/api/inventory/orders/draft", "draftOrders", summary)
-        .query::<DraftQuery>()
+        .query::<DraftFileQuery>()
         .gives::<Drafts>(200)
         .gives_text("text/csv")
         .gives_text("text/plain")

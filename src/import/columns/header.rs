@@ -5,14 +5,17 @@ use std::collections::{HashMap, HashSet};
 use super::vocabulary::Key;
 use super::{Cue, Field, Vocabulary, stack};
 use crate::import::options::{ImportOptions, Override};
+use crate::import::report::Outline;
 use crate::import::source::Record;
 use crate::import::values::{Number, clean, is_placeholder, key};
 use crate::inventory::{ImportKind, digest};
+use crate::text::shorten;
 
 /// The header is looked for in this many rows.
 const ROWS_SEARCHED: usize = 60;
 /// Words are looked for in this many cells of a row.
 const CELLS_READ: usize = 100;
+const LONGEST_CELL_SHOWN: usize = 30;
 
 /// All that helps to read a file, besides the file.
 #[derive(Clone, Copy)]
@@ -81,7 +84,7 @@ impl Header {
         let by_name = !by_position && map.iter().any(|entry| !entry.column.is_empty());
         let has_figures =
             rows[at].iter().any(|cell| is_figure(cell) && (by_position || !is_year(cell)));
-        if score.understood == 0 && has_figures && !by_name {
+        if hints.options.has_no_header || score.understood == 0 && has_figures && !by_name {
             let width = rows.iter().map(Record::len).max().unwrap_or_default();
             let names = (1..=width).map(|position| position.to_string()).collect();
             return Some(Self { names, width, score, sample: rows, ..Self::default() });
@@ -121,8 +124,18 @@ impl Header {
         }
     }
 
-    pub fn labels(&self) -> Vec<String> {
-        (0..self.names.len()).map(|column| self.label(column)).collect()
+    pub fn outline(&self) -> Outline {
+        let columns = 0..self.names.len();
+        let first_cell = |column| {
+            let cell = self.sample.first().map_or("", |row| row.get(column));
+            shorten(&clean(cell), LONGEST_CELL_SHOWN).into_owned()
+        };
+        Outline {
+            headers: columns.clone().map(|column| self.label(column)).collect(),
+            has_header: self.line > 0,
+            first_row: columns.map(first_cell).collect(),
+            ..Outline::default()
+        }
     }
 
     /// The filled cells of a column in the first rows.

@@ -8,7 +8,7 @@ use crate::import::ImportError;
 use crate::import::options::Override;
 use crate::import::report::MappedColumn;
 use crate::import::values::{key, quoted};
-use crate::inventory::ImportKind;
+use crate::inventory::{Advice, ImportKind, Remedy};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Columns([Option<usize>; Field::ALL.len()]);
@@ -73,7 +73,7 @@ pub struct Mapping {
     pub reasons: BTreeMap<(Field, usize), String>,
     /// What was confirmed for an earlier file with these headers, and is used again.
     pub remembered: Vec<Override>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Advice>,
 }
 
 impl Mapping {
@@ -86,11 +86,17 @@ impl Mapping {
             && !ignores_dates
             && let Some(sign) = log::sign_of_sales(header, mapping.as_ref().ok(), hints.vocabulary)
         {
-            return Err(ImportError::Content(format!(
-                "This looks like dated sales, not stock on hand: {sign}. Sales are for --kind sales, \
-                 and goods that came in for --kind delivery. If it is stock after all, add --map updated= \
-                 to leave its dates unread."
-            )));
+            let advice =
+                Advice::from(format!("This looks like dated sales, not stock on hand: {sign}."))
+                    .and(Advice::ending_in(
+                        " For sales or for goods that came in, use",
+                        Remedy::new("kind", &["sales", "delivery"]),
+                    ))
+                    .and(Advice::ending_in(
+                        " If it is stock after all, leave its dates unread with",
+                        Remedy::column("updated", ""),
+                    ));
+            return Err(ImportError::Unclear(advice));
         }
         Ok(Self { remembered, ..mapping? })
     }
@@ -169,7 +175,7 @@ fn find(header: &Header, wanted: &str) -> Result<usize, ImportError> {
         .or(position.map(|at| at - 1))
         .ok_or_else(|| {
             let problem =
-                format!("The file has no column {}. Map one that it has.", quoted(wanted));
+                format!("The file has no column {}. Choose one that it has.", quoted(wanted));
             ImportError::columns(problem, header)
         })
 }

@@ -8,6 +8,7 @@ use super::Field;
 use super::phrase::{HeaderWords, Phrase};
 use crate::import::ImportError;
 use crate::import::values::{key, word};
+use crate::inventory::Advice;
 use crate::inventory::ImportKind;
 
 const BUILT_IN: &str = include_str!("../../../config/columns.toml");
@@ -119,7 +120,7 @@ pub struct Layout {
     pub variants_have_rows: bool,
     /// A row with this column filled only translates another.
     pub translation: Option<Key>,
-    pub no_stock_hint: Option<String>,
+    pub no_stock_hint: Option<Advice>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -14,6 +14,7 @@ use crate::import::columns::{Field, Header, Hints, Words, repeats_over_dates};
 use crate::import::report::Reconciliation;
 use crate::import::source::{Record, Table};
 use crate::import::values::quoted;
+use crate::inventory::{Advice, Remedy};
 use crate::inventory::{Alert, AlertKind, ImportKind, StockRow};
 
 const BATCH_ROWS: usize = 1000;
@@ -38,7 +39,7 @@ pub struct Conversion {
     pub notes: Notes,
     pub reconciliation: Option<Reconciliation>,
     pub alerts: Vec<Alert>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Advice>,
 }
 
 impl<'a> Converter<'a> {
@@ -94,11 +95,9 @@ impl<'a> Converter<'a> {
         let mut warnings = [&table.mapping.warnings[..], &self.survey.formats.warnings].concat();
         warnings.extend(self.notes.warnings(options.kind));
         if !self.has_names && options.kind == ImportKind::Stock {
-            warnings.push(
-                "The file has no names for its products, so they can be found only by their \
-                 codes. If a column holds names, use --map name=COLUMN."
-                    .to_owned(),
-            );
+            let lead = "The file has no names for its products, so they can be found only by their \
+                 codes. If a column holds names, use";
+            warnings.push(Advice::ending_in(lead, Remedy::column("name", "COLUMN")));
         }
         let mut counted_twice = Vec::from_iter(self.survey.groups.suspect.map(|line| {
             format!(
@@ -312,17 +311,21 @@ impl<'a> Converter<'a> {
     /// A file that gives no stock must not replace the stock that there is.
     fn check_yield(&self) -> Result<(), ImportError> {
         let table = self.table;
-        let remedy = "Mend the file, or choose another column with --map quantity=COLUMN.";
+        let remedy = Advice::ending_in(
+            "Mend the file, or choose another column with",
+            Remedy::column("quantity", "COLUMN"),
+        );
         let problem = match self.notes.first_skipped() {
-            Some(first) if self.notes.imported == 0 => format!(
-                "No row gives a product, so the stock was left as it is. Line {}: {}. {remedy}",
+            Some(first) if self.notes.imported == 0 => Advice::from(format!(
+                "No row gives a product, so the stock was left as it is. Line {}: {}. ",
                 first.line, first.reason
-            ),
-            _ if !self.has_quantities => format!(
-                "No row has a quantity in {}, so the stock was left as it is. {}",
+            ))
+            .and(remedy),
+            _ if !self.has_quantities => Advice::from(format!(
+                "No row has a quantity in {}, so the stock was left as it is. ",
                 quoted(&table.header.label(table.mapping.quantities().next().unwrap_or_default())),
-                table.mapping.layout.no_stock_hint.as_deref().unwrap_or(remedy)
-            ),
+            ))
+            .and(table.mapping.layout.no_stock_hint.clone().unwrap_or(remedy)),
             _ => return Ok(()),
         };
         Err(ImportError::columns(problem, &table.header))

@@ -8,6 +8,7 @@ use super::notes::Skip;
 use crate::import::columns::{Field, Site};
 use crate::import::values::quoted;
 use crate::inventory::StockRow;
+use crate::inventory::{Advice, Remedy};
 use crate::text;
 
 /// Anything larger is a barcode in the wrong column.
@@ -73,9 +74,9 @@ impl Converter<'_> {
             row.committed = committed;
         } else if !is_zero {
             self.notes.warn(("untracked", 0), row.line, || {
-                "the file says that this product's stock is not tracked, so its quantity was not \
-                 counted. To count it, use --map tracked= --map kind=."
-                    .to_owned()
+                let lead = "the file says that this product's stock is not tracked, so its quantity was not \
+                 counted. To count it, use";
+ Advice::ending_in(lead, Remedy::new("map", &["tracked=", "kind="]))
             });
         }
         Ok(true)

@@ -8,6 +8,7 @@ use crate::import::source::{Record, Table};
 use crate::import::values::{Date, DateOrder, DecimalMark, Number, quoted};
 use crate::import::{ImportError, ImportOptions};
 use crate::inventory::ImportKind;
+use crate::inventory::{Advice, Remedy};
 
 /// What a column's cells prove, and the first one that could be read either way.
 #[derive(Debug)]
@@ -43,7 +44,7 @@ pub struct FormatSurvey {
 pub struct Formats {
     marks: BTreeMap<usize, DecimalMark>,
     pub date_order: Option<DateOrder>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Advice>,
 }
 
 impl Formats {
@@ -108,11 +109,12 @@ impl FormatSurvey {
                 _ => {
                     let (mark, why) = likely_mark(&elsewhere.proven, &number, table)
                         .ok_or_else(|| undecided(&doubt))?;
-                    formats.warnings.push(format!(
-                        "{doubt}. It was read as {}, {why}. If that is wrong, use --decimal {}.",
-                        number.value(mark),
-                        mark.other().name()
-                    ));
+                    let lead = format!(
+                        "{doubt}. It was read as {}, {why}. If that is wrong, use",
+                        number.value(mark)
+                    );
+                    let remedy = Remedy::new("decimal", &[mark.other().name()]);
+                    formats.warnings.push(Advice::ending_in(lead, remedy));
                     mark
                 }
             };
@@ -121,22 +123,27 @@ impl FormatSurvey {
 
         if let (None, (_, evidence), column) = (options.date_order, self.dates, self.doubted_column)
         {
+            let remedy = Remedy::new("dateOrder", &["dmy", "mdy"]);
             match (&evidence.proven[..], evidence.in_doubt) {
                 (&[order], _) => formats.date_order = Some(order),
                 (_, Some((line, text))) if options.kind == ImportKind::Sales => {
-                    return Err(ImportError::Content(format!(
+                    let lead = format!(
                         "Line {line}: the date {} is ambiguous, with the day or the month first, and the \
-                         rest of the file does not settle it. Use --date-order dmy or --date-order mdy \
-                         (?dateOrder=dmy over HTTP).",
+                         rest of the file does not settle it. Use",
                         quoted(&text)
-                    )));
+                    );
+                    let advice = Advice::ending_in(lead, remedy).over_http("dateOrder=dmy");
+                    return Err(ImportError::Unclear(advice));
                 }
-                (_, Some((line, text))) => formats.warnings.push(format!(
-                    "Line {line}: the date {} in {} is ambiguous, with the day or the month first, \
-                     so such dates were left out. Use --date-order dmy or --date-order mdy.",
-                    quoted(&text),
-                    quoted(&table.header.label(column)),
-                )),
+                (_, Some((line, text))) => {
+                    let lead = format!(
+                        "Line {line}: the date {} in {} is ambiguous, with the day or the month first, \
+                     so such dates were left out. Use",
+                        quoted(&text),
+                        quoted(&table.header.label(column)),
+                    );
+                    formats.warnings.push(Advice::ending_in(lead, remedy));
+                }
                 _ => {}
             }
         }
@@ -162,8 +169,8 @@ fn likely_mark(
 }
 
 fn undecided(doubt: &str) -> ImportError {
-    ImportError::Content(format!(
-        "{doubt}, and the rest of the file does not settle it. Name the decimal mark with \
-         --decimal point or --decimal comma (?decimal=point over HTTP)."
-    ))
+    let lead =
+        format!("{doubt}, and the rest of the file does not settle it. Name the decimal mark with");
+    let advice = Advice::ending_in(lead, Remedy::new("decimal", &["point", "comma"]));
+    ImportError::Unclear(advice.over_http("decimal=point"))
 }

@@ -1,7 +1,7 @@
 //! Skipped rows and warnings, in bounded memory.
 
 use crate::import::report::SkippedRow;
-use crate::inventory::ImportKind;
+use crate::inventory::{Advice, ImportKind};
 
 const SKIPPED_SHOWN: usize = 1000;
 
@@ -19,7 +19,7 @@ pub enum Skip {
 struct Warning {
     kind: (&'static str, usize),
     line: u64,
-    text: String,
+    text: Advice,
     count: u64,
 }
 
@@ -52,10 +52,15 @@ impl Notes {
     }
 
     /// Warnings with the same topic and number are counted as one.
-    pub fn warn(&mut self, kind: (&'static str, usize), line: u64, text: impl FnOnce() -> String) {
+    pub fn warn<T: Into<Advice>>(
+        &mut self,
+        kind: (&'static str, usize),
+        line: u64,
+        text: impl FnOnce() -> T,
+    ) {
         match self.warnings.iter_mut().find(|warning| warning.kind == kind) {
             Some(warning) => warning.count += 1,
-            None => self.warnings.push(Warning { kind, line, text: text(), count: 1 }),
+            None => self.warnings.push(Warning { kind, line, text: text().into(), count: 1 }),
         }
     }
 
@@ -70,7 +75,7 @@ impl Notes {
         self.unreadable.first().or(self.not_stock.first())
     }
 
-    pub fn warnings(&self, kind: ImportKind) -> Vec<String> {
+    pub fn warnings(&self, kind: ImportKind) -> Vec<Advice> {
         let loss = match kind {
             ImportKind::Sales => "those sales are not counted",
             _ => {
@@ -83,9 +88,11 @@ impl Notes {
                 lines(first.line, self.unreadable_total)
             )
         });
-        let others =
-            self.warnings.iter().map(|w| format!("{}: {}", lines(w.line, w.count), w.text));
-        unreadable.into_iter().chain(others).collect()
+        let others = self
+            .warnings
+            .iter()
+            .map(|w| Advice::from(lines(w.line, w.count)).and(": ").and(w.text.clone()));
+        unreadable.into_iter().map(Advice::from).chain(others).collect()
     }
 }
 

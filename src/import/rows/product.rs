@@ -11,7 +11,7 @@ use crate::import::columns::{Cue, Field, Layout};
 use crate::import::values::{
     Date, LONGEST_TEXT, clean, code, is_placeholder, is_rounded_code, quoted,
 };
-use crate::inventory::{MOST_ATTRIBUTE_BYTES, MOST_ATTRIBUTES, StockRow};
+use crate::inventory::{Advice, MOST_ATTRIBUTE_BYTES, MOST_ATTRIBUTES, Remedy, StockRow};
 use crate::text::fold;
 
 impl Converter<'_> {
@@ -171,9 +171,9 @@ impl Converter<'_> {
         }
         if cells.record.has_undecoded_bytes() {
             self.notes.warn(("encoding", 0), row.line, || {
-                "some letters could not be read and show as \u{fffd}. Save the file as UTF-8, or \
-                 name its encoding with --encoding."
-                    .to_owned()
+                let lead = "some letters could not be read and show as \u{fffd}. Save the file as UTF-8, or \
+                 name its encoding with";
+ Advice::ending_in(lead, Remedy::new("encoding", &[]))
             });
         }
     }

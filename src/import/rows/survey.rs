@@ -32,12 +32,21 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(table: &Table, words: &Words, options: &ImportOptions) -> Result<Self, ImportError> {
+        Self::of_at_most(MAX_ROWS, table, words, options)
+    }
+
+    pub fn of_at_most(
+        most_rows: u64,
+        table: &Table,
+        words: &Words,
+        options: &ImportOptions,
+    ) -> Result<Self, ImportError> {
         let (mut formats, mut families) = (FormatSurvey::new(table), FamilySurvey::default());
         let (mut rows, mut narrowest, mut last_line) = (0, table.header.width, 0);
         let (mut widths, mut rows_of_two) = (BTreeMap::<usize, u64>::new(), 0);
         table.each(|record| {
             rows += 1;
-            if rows > MAX_ROWS {
+            if rows > most_rows {
                 return Err(ImportError::TooManyRows);
             }
             let cells = Cells::new(record, &table.mapping.columns);

@@ -29,6 +29,8 @@ enum Rows {
 pub struct Table {
     rows: Rows,
     pub source: Source,
+    /// A workbook's visible sheets.
+    pub sheets: Vec<String>,
     pub header: Header,
     pub mapping: Mapping,
 }

@@ -13,13 +13,14 @@ use super::{Record, Rows, Table, Visit};
 use crate::import::columns::{Header, Hints, Mapping};
 use crate::import::report::Source;
 use crate::import::{ImportError, MAX_BYTES};
+use crate::inventory::{Advice, Remedy};
 
 /// The header and the columns are judged by this much of a file.
 const SAMPLE_ROWS: usize = 250;
 const SAMPLE_BYTES: usize = 1 << 20;
 
 const NOT_A_TABLE: &str = "The file is neither a text table nor a workbook. Export the stock as \
-                           CSV or .xlsx; if it is text in UTF-16, add --encoding utf-16.";
+                           CSV or .xlsx; if it is text in UTF-16, say so with";
 
 impl Table {
     pub fn open(path: &Path, hints: Hints) -> Result<Self, ImportError> {
@@ -59,7 +60,8 @@ impl Table {
             let binary = rows.iter().any(Record::is_binary) || rows.first().is_some_and(nuls);
             let header = Header::find(rows, hints);
             if binary && !header.as_ref().is_some_and(|header| header.score.usable) {
-                failure = Some(ImportError::Content(NOT_A_TABLE.to_owned()));
+                let remedy = Remedy::new("encoding", &["utf-16"]);
+                failure = Some(ImportError::Unclear(Advice::ending_in(NOT_A_TABLE, remedy)));
             } else if let Some(header) = header
                 && best.as_ref().is_none_or(|(_, best)| header.score > best.score)
             {
@@ -74,7 +76,7 @@ impl Table {
             options.encoding.is_none() && ![UTF_8, UTF_16LE, WINDOWS_1252].contains(&encoding);
         let guess = is_guess.then(|| guessed_encoding(encoding.name()));
         let mut mapping = Mapping::new(&header, hints)
-            .map_err(|error| guess.iter().fold(error, |it, guess| it.after(guess)))?;
+            .map_err(|error| guess.iter().fold(error, |it, guess| it.after(guess.clone())))?;
         mapping.warnings.extend(guess);
         let source = Source {
             format: if text.delimiter == b'\t' { "tsv" } else { "csv" },
@@ -82,15 +84,16 @@ impl Table {
             delimiter: Some(text.delimiter.into()),
             ..Source::default()
         };
-        Ok(Self { rows: Rows::Text(text), source, header, mapping })
+        Ok(Self { rows: Rows::Text(text), source, sheets: Vec::new(), header, mapping })
     }
 }
 
-pub(super) fn guessed_encoding(name: &str) -> String {
-    format!(
+pub(super) fn guessed_encoding(name: &str) -> Advice {
+    let lead = format!(
         "The text seems to be in {name}. If letters look wrong, save the file as UTF-8, or name its \
-         encoding with --encoding."
-    )
+         encoding with"
+    );
+    Advice::ending_in(lead, Remedy::new("encoding", &[]))
 }
 
 /// The first rows, and whether reading them ended well.

@@ -13,7 +13,7 @@ use crate::import::ImportError;
 use crate::import::columns::{Cue, Field, Header, Hints, Mapping, repeats_over_dates};
 use crate::import::report::Source;
 use crate::import::values::{clean, key, quoted};
-use crate::inventory::digest;
+use crate::inventory::{Advice, Remedy, digest};
 
 /// Sheets are compared by the products in this many of their rows.
 const ROWS_COUNTED: usize = 100_000;
@@ -35,11 +35,8 @@ impl Table {
             let Some(header) = Header::find(rows, hints) else { continue };
             match Mapping::new(&header, hints) {
                 Ok(mapping) => read.push((Candidate { sheet, spool, header }, mapping)),
-                Err(mut error) => {
-                    error
-                        .open_question()
-                        .into_iter()
-                        .for_each(|it| it.sheet = Some(sheet.name.clone()));
+                Err(error) => {
+                    let error = error.in_sheet(&sheet.name, &book.visible);
                     refused.push((Candidate { sheet, spool, header }, error));
                 }
             }
@@ -49,7 +46,7 @@ impl Table {
                 (!it.header.sample.is_empty(), it.header.score, it.sheet.is_active)
             };
             let likeliest = refused.into_iter().rev().max_by_key(rank).map(|(it, error)| {
-                error.after(&format!("In the sheet {}:", quoted(&it.sheet.name)))
+                error.after(format!("In the sheet {}:", quoted(&it.sheet.name)))
             });
             return Err(damage.map(ImportError::Content).or(likeliest).unwrap_or_else(empty));
         };
@@ -65,20 +62,23 @@ impl Table {
                 .is_some_and(|it| it.has_product && !it.suggestions.is_empty());
             if may_be_stock && other.sheet.is_active && are_alike(&other.header, &header) {
                 let (active, read) = (quoted(&other.sheet.name), quoted(&sheet.name));
-                return Err(error.after(&format!(
+                let lead = format!(
                     "The workbook opens at the sheet {active}, so {read} may be out of date. To read that \
-                     all the same, use --sheet {read}. In {active}:"
-                )));
+                     all the same, use"
+                );
+                let lead = Advice::ending_in(lead, Remedy::new("sheet", &[&read]));
+                return Err(error.after(lead.and(format!(" In {active}:"))));
             }
             others.extend(may_be_stock.then_some(other.sheet.name));
         }
         if !others.is_empty() {
-            mapping.warnings.push(format!(
+            let lead = format!(
                 "Only the sheet {} was read, though there seems to be stock in {} too. To read \
-                 another, use --sheet NAME.",
+                 another, use",
                 quoted(&sheet.name),
                 list(others.iter().map(String::as_str))
-            ));
+            );
+            mapping.warnings.push(Advice::ending_in(lead, Remedy::new("sheet", &["NAME"])));
         }
         mapping.warnings.extend(book.guessed_encoding.as_deref().map(guessed_encoding));
         let labels = mapping.pairs().into_iter().filter(|(field, _)| !field.is_number());
@@ -86,7 +86,7 @@ impl Table {
         spool.narrow(header.width, &labels, &sheet.merges);
         let sheet = Some(clean(&sheet.name).into_owned());
         let source = Source { format: book.format.name(), sheet, ..Source::default() };
-        Ok(Self { rows: Rows::Sheet(spool), source, header, mapping })
+        Ok(Self { rows: Rows::Sheet(spool), source, sheets: book.visible, header, mapping })
     }
 }
 

@@ -127,3 +127,11 @@ fn no_built_in_name_means_two_fields() {
         }
     }
 }
+
+#[test]
+fn a_file_said_to_have_no_header_keeps_its_first_row() {
+    let map = ["name=1", "quantity=3"].map(|entry| entry.parse().unwrap()).to_vec();
+    let options = ImportOptions { map, has_no_header: true, ..ImportOptions::default() };
+    let reading = read_with("Bolt,steel,\nNut,brass,4\n", &options).unwrap();
+    assert_eq!(reading.stock(), ["|Bolt=", "|Nut=4"]);
+}

@@ -138,7 +138,7 @@ async fn a_placeholder_is_no_value() {
     let content = "Code,Name,Supplier,Qty\n(null),Brush,N/A,9\n(null),File,-,2\nNULL,Nan,\\N,1\n";
     assert_eq!(read(content).stock(), ["|Brush=9", "|File=2", "|Nan=1"]);
     assert!(read(content).rows.iter().all(|row| row.supplier.is_none()));
-    assert_eq!(import(content).await.warnings, [""; 0]);
+    assert_eq!(import(content).await.warnings, []);
     assert_eq!(read("Name,Qty\nTape,#N/A\nGlue,1\n").skipped_lines(), [2]);
 }
 

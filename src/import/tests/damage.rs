@@ -59,10 +59,14 @@ async fn files_past_the_limits_are_refused() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
-fn too_many_rows_are_refused_before_any_is_stored() {
-    let content = format!("sku,qty\n{}", "A,1\n".repeat(MAX_ROWS as usize + 1));
-    assert_says(&refusal(content), &["2 million rows"]);
+fn too_many_rows_are_refused_by_the_first_pass() {
+    let (file, options) = (file("sku,qty\nA,1\nB,1\nC,1\n"), &ImportOptions::default());
+    let vocabulary = &Vocabulary::new(&ColumnSettings::default()).unwrap();
+    let hints = Hints { vocabulary, options, confirmed: &Default::default() };
+    let table = Table::open(file.path(), hints).unwrap();
+    let survey = |most_rows| Survey::of_at_most(most_rows, &table, &vocabulary.words, options);
+    assert_eq!(survey(3).unwrap().rows, 3);
+    assert_says(&survey(2).err().unwrap().to_string(), &["2 million rows"]);
 }
 
 #[test]
@@ -82,7 +86,7 @@ proptest! {
         let content = format!("name;qty;reserved;price;updated;\n{}\n", rows.join("\n"));
         match read_with(content, &ImportOptions::default()) {
             Ok(reading) => prop_assert!(reading.rows.iter().any(|row| row.on_hand.is_some())),
-            Err(ImportError::Content(_) | ImportError::Columns { .. }) => {}
+            Err(ImportError::Content(_) | ImportError::Unclear(_) | ImportError::Columns { .. }) => {}
             Err(other) => prop_assert!(false, "{}", other),
         }
     }

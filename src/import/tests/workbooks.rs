@@ -200,3 +200,21 @@ fn an_old_workbook_with_a_stray_cell_far_away_is_refused() {
     content[cell..cell + 4].copy_from_slice(&[255, 255, 200, 0]);
     assert_says(&refusal(content), &["6 million cells", ".xls file"]);
 }
+
+#[tokio::test]
+async fn a_report_and_a_refusal_name_the_sheets() {
+    let mut book = Workbook::new();
+    sheet(&mut book, "Shop", "Name|Qty\nTape|1");
+    sheet(&mut book, "Notes", "Name|Remark\nTape|sticky");
+    let (shop, file) = (Shop::new().await, file(book.save_to_buffer().unwrap()));
+    let read = shop.importer.import_path(file.path()).await.unwrap().outline;
+    let options = ImportOptions { sheet: Some("Notes".into()), ..Default::default() };
+    let refusal = shop.importer.import(file.path(), "a.xlsx", options, |_, _| {}).await;
+    let Err(ImportError::Columns { outline: refused, .. }) = refusal else { panic!("{refusal:?}") };
+    for (outline, name) in [(read, "Shop"), (*refused, "Notes")] {
+        assert_eq!(
+            (outline.sheet.unwrap(), outline.sheets.join(" ")),
+            (name.into(), "Shop Notes".into())
+        );
+    }
+}

@@ -67,11 +67,30 @@ impl Identity {
     }
 }
 
+pub type SortKey = [u8; 16];
+
+/// The start of an item's SKU, in a form that puts 2 before 10. Items are stored, and so listed,
+/// in this order.
+pub fn sort_key(item: &Item) -> SortKey {
+    /// So that a number's length sorts before every printable character.
+    const MOST_DIGITS: usize = 31;
+    let family = || item.source_id.as_deref().unwrap_or(item.title()).to_lowercase();
+    let code = item.sku.as_deref().map_or_else(|| keys::code(&family()), keys::code);
+    let bytes = code.split(' ').flat_map(|part| {
+        let is_number = part.starts_with(|c: char| c.is_ascii_digit());
+        let part = if is_number { part.trim_start_matches('0') } else { part };
+        let lead = if is_number { part.len().min(MOST_DIGITS) as u8 } else { b' ' };
+        std::iter::once(lead).chain(part.bytes())
+    });
+    let mut key = SortKey::default();
+    key.iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = byte);
+    key
+}
+
 /// A row of the file.
 #[derive(Debug, Clone, Copy)]
 pub struct FileRow {
-    /// The start of its SKU. Items written in this order only ever append to the index of SKUs.
-    order: [u8; 16],
+    pub order: SortKey,
     pub identity: Identity,
     pub offset: u32,
     pub line: u32,
@@ -81,11 +100,7 @@ impl FileRow {
     pub fn new(item: &Item, offset: u32, line: u64, by_barcode: bool) -> Self {
         let (identity, line) =
             (Identity::of(item, by_barcode), line.try_into().unwrap_or(u32::MAX));
-        let family = item.source_id.as_deref().unwrap_or(item.title());
-        let key = item.sku.as_deref().map_or_else(|| family.to_lowercase(), keys::code);
-        let mut order = [0; 16];
-        order.iter_mut().zip(key.bytes()).for_each(|(slot, byte)| *slot = byte);
-        Self { order, identity, offset, line }
+        Self { order: sort_key(item), identity, offset, line }
     }
 }
 

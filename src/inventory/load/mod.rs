@@ -17,8 +17,6 @@ mod rows;
 mod scope;
 mod spill;
 mod switch;
-#[cfg(test)]
-mod tests;
 mod tidy;
 
 use tokio::sync::OwnedMutexGuard;
@@ -69,8 +67,14 @@ impl Inventory {
         drop(self.loading.lock().await);
     }
 
-    async fn load(&self, mut file: StagedFile, left: &CancellationToken) -> Result<LoadOutcome> {
-        let given_up = || InventoryError::Conflict("Its client left.".into());
+    async fn load(
+        &self,
+        mut file: StagedFile,
+        left: &CancellationToken,
+        pause: impl Future<Output = ()>,
+    ) -> Result<LoadOutcome> {
+        let mut pause = Some(pause);
+        let given_up = || InventoryError::Conflict("It was stopped, or its client left.".into());
         for _ in 0..ATTEMPTS {
             let (base, plan) =
                 left.run_until_cancelled(self.plan(file)).await.ok_or_else(given_up)??;
@@ -80,6 +84,9 @@ impl Inventory {
                 let written =
                     left.run_until_cancelled(build::write(&self.database, generation, plan));
                 let (mut plan, record) = written.await.ok_or_else(given_up)??;
+                if let Some(pause) = pause.take() {
+                    pause.await;
+                }
                 let outcome = self.switch(&base, generation, &mut plan, record).await?;
                 Ok((outcome, plan.file))
             };
@@ -126,14 +133,22 @@ impl Staging {
         .await
     }
 
+    pub async fn commit(self) -> Result<LoadOutcome> {
+        self.commit_after(async {}).await
+    }
+
+    /// `pause` comes between writing the new stock and making it live, which lets a test act then.
     /// The work is a task of its own, so that it deletes its rows if this is dropped.
-    pub async fn commit(mut self) -> Result<LoadOutcome> {
+    pub(super) async fn commit_after(
+        mut self,
+        pause: impl Future<Output = ()> + Send + 'static,
+    ) -> Result<LoadOutcome> {
         let file = self.take_intake()?.finish()?;
         let (Self { inventory, turn, .. }, left) = (self, CancellationToken::new());
         let _leave_on_drop = left.clone().drop_guard();
         let work = tokio::spawn(async move {
             let source = printable(&file.scope.request.source).into_owned();
-            let outcome = inventory.load(file, &left).await;
+            let outcome = inventory.load(file, &left, pause).await;
             match &outcome {
                 Ok(outcome) => tracing::info!("Import of {source}: {}", outcome.in_brief()),
                 Err(error) => tracing::warn!(

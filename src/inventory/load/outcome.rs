@@ -12,7 +12,7 @@ use super::identity::hash;
 use super::merge::{Fate, Merged};
 use super::scope::Scope;
 use crate::inventory::item::Item;
-use crate::inventory::{ProductName, Summary};
+use crate::inventory::{Advice, ProductName, Summary};
 
 const SAMPLE_SIZE: usize = 20;
 const CHANGES_SHOWN: usize = 5;
@@ -40,7 +40,8 @@ pub struct LoadOutcome {
     /// What should be agreed to before the import is made.
     pub alerts: Vec<Alert>,
     /// The alerts' messages come first.
-    pub warnings: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub warnings: Vec<Advice>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -65,7 +66,7 @@ impl LoadOutcome {
     }
 
     /// Puts what there is to say about the file before what there is to say about the stock.
-    pub fn add_first(&mut self, alerts: Vec<Alert>, warnings: Vec<String>) {
+    pub fn add_first(&mut self, alerts: Vec<Alert>, warnings: Vec<Advice>) {
         self.warnings.splice(self.alerts.len()..self.alerts.len(), warnings);
         self.warnings.splice(..0, alerts.iter().map(|alert| alert.message.clone()));
         self.alerts.splice(..0, alerts);
@@ -141,11 +142,11 @@ impl Warnings {
         }
     }
 
-    fn finish(mut self, rest: &str) -> Vec<String> {
+    fn finish(mut self, rest: &str) -> Vec<Advice> {
         if self.total > self.first.len() {
             self.first.push(format!("{} more {rest}.", self.total - self.first.len()));
         }
-        self.first
+        self.first.into_iter().map(Advice::from).collect()
     }
 }
 
@@ -200,11 +201,14 @@ impl Record {
         warnings.extend(self.shared_skus.finish("products share a SKU and were kept apart"));
         warnings.extend(self.lots.finish("products have several rows that were added up"));
         if self.left_aside > 0 {
-            warnings.push(format!(
-                "Products kept although the file does not list them: {}. A file replaces stock \
+            warnings.push(
+                format!(
+                    "Products kept although the file does not list them: {}. A file replaces stock \
                  only at its own locations, and theirs is elsewhere or has no location.",
-                self.left_aside
-            ));
+                    self.left_aside
+                )
+                .into(),
+            );
         }
         warnings.extend(concerns);
         let change = |(field, sample): (String, Sample<ChangeSample>)| FieldChange {
@@ -217,7 +221,9 @@ impl Record {
         changes.sort_by_key(|change| std::cmp::Reverse(change.products));
         let count = |fate: Fate| self.counts[fate as usize].unsigned_abs();
         let (kind, added) = (scope.request.kind, count(Fate::Added));
-        let check = hash((scope.digest(), kind, self.digest, added, scope.delivered_before));
+        // Another import, or a new alert, calls for a new look even where the changes are the same.
+        let circumstances = (scope.base, Vec::from_iter(alerts.iter().map(|alert| alert.kind)));
+        let check = hash((scope.digest(), kind, self.digest, added, circumstances));
         LoadOutcome {
             id: None,
             kind,

@@ -45,6 +45,8 @@ pub struct Scope {
     mixes_currencies: bool,
     /// Of the rows, in any order.
     digest: u64,
+    /// The generation that the file is laid over.
+    pub base: i64,
     /// When a delivery with the same rows was booked in, in Unix seconds.
     pub delivered_before: Option<i64>,
 }

@@ -168,7 +168,7 @@ pub(super) async fn find(db: &mut AnyConnection, generation: i64, product: &str)
     found.pop().ok_or_else(|| {
         InventoryError::NotFound(format!(
             "No product in stock has the id or SKU \"{product}\". \
-             Look it up with GET /api/inventory/products?q=."
+             Look it up in the list of products."
         ))
     })
 }

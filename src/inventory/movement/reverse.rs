@@ -138,7 +138,6 @@ fn refusal(cause: &str) -> InventoryError {
 }
 
 fn unknown() -> InventoryError {
-    let remedy =
-        "There is no movement with this id. GET /api/inventory/movements?product= lists them.";
+    let remedy = "There is no movement with this id. Look it up among the product's movements.";
     InventoryError::NotFound(remedy.into())
 }

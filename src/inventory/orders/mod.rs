@@ -37,6 +37,20 @@ pub struct DraftQuery {
     pub q: Option<String>,
 }
 
+/// Which draft is wanted, and how its CSV is written.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct DraftFileQuery {
+    /// Only this supplier's order. `(none)` is that of the products without one.
+    #[serde(deserialize_with = "blank_as_none")]
+    pub supplier: Option<String>,
+    /// Only the products that this search finds.
+    #[serde(deserialize_with = "blank_as_none")]
+    pub q: Option<String>,
+    /// Writes a code that a spreadsheet would alter, such as 00123, as `="00123"`.
+    pub codes_as_text: bool,
+}
+
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Drafts {

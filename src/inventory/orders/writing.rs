@@ -7,7 +7,7 @@ use crate::spreadsheet::{self, cell};
 use crate::units;
 
 impl Drafts {
-    pub fn as_csv(&self) -> String {
+    pub fn as_csv(&self, codes_as_text: bool) -> String {
         let header = [
             "Supplier",
             "SKU",
@@ -28,7 +28,7 @@ impl Drafts {
             let (name, quantity) = (line.product.name.clone(), line.quantity.to_string());
             [supplier, sku, name, quantity, unit, cases, size, cost, amount, currency]
         };
-        spreadsheet::csv(header, self.lines().map(row))
+        spreadsheet::csv(header, self.lines().map(row), codes_as_text)
     }
 
     pub fn as_text(&self) -> String {

@@ -10,7 +10,7 @@ use crate::inventory::item::{self, Item};
 use crate::inventory::movement::{Booking, Movement, MovementKind};
 use crate::inventory::store::ledger::Change;
 use crate::inventory::store::movements;
-use crate::inventory::{Alert, AlertKind, InventoryError, Result, keys, search};
+use crate::inventory::{Advice, Alert, AlertKind, InventoryError, Remedy, Result, keys, search};
 use crate::text::shorten;
 
 /// They are booked under the write lock, which every sale at the till waits for.
@@ -107,11 +107,13 @@ fn source(item: &Item, named: Option<&str>) -> Result<Option<String>> {
         item.level(&keys::label(named)).or(item.levels.first().filter(|_| item.levels.len() == 1));
     level.map(|level| level.location.clone()).ok_or_else(|| {
         let names: Vec<_> = item.levels.iter().filter_map(|level| level.location.as_deref()).collect();
-        InventoryError::Invalid(format!(
+        let problem = format!(
             "{} is at several locations, and the file does not say which it was sold from. Nothing was \
-             imported. Add --location (?location= over HTTP) with one of: {}.",
+             imported. Name one of its locations ({}) with",
             shorten(item.title(), 60),
             shorten(&names.join(", "), 500)
-        ))
+        );
+        let advice = Advice::ending_in(problem, Remedy::new("location", &[]));
+        InventoryError::IncompleteFile(advice.over_http("location="))
     })
 }

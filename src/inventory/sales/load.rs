@@ -11,7 +11,9 @@ use crate::inventory::item::LONGEST_LABEL;
 use crate::inventory::movement::Booking;
 use crate::inventory::store::sales::{self, SalesImport};
 use crate::inventory::store::{WriteLock, imports, movements};
-use crate::inventory::{Consent, ImportKind, Inventory, InventoryError, LoadOutcome, Result, keys};
+use crate::inventory::{
+    Advice, Consent, ImportKind, Inventory, InventoryError, LoadOutcome, Remedy, Result, keys,
+};
 use crate::text::printable;
 
 /// Each day takes a statement, under the write lock.
@@ -56,7 +58,7 @@ impl Inventory {
             .book(&mut Booking::new(self, &mut lock, &source, None), &file.places)
             .await?;
         sales.deducted = deducted;
-        warnings.extend(untracked);
+        warnings.extend(untracked.map(Advice::from));
 
         let Overlap { new_lines: added, revised_lines: changed, .. } = overlap;
         let lines = file.lines.iter().filter(|line| !line.is_void).count() as u64;
@@ -65,10 +67,12 @@ impl Inventory {
         }
         let live = imports::live(&mut lock.tx).await?;
         let totals = self.summary_of(&mut lock.tx, &live, None).await?;
-        // A count since the dry run is a reason to ask again.
-        let caution = recounted.as_ref().map_or("", |alert| &alert.message);
+        let alerts: Vec<_> = overlap.alerts().into_iter().chain(recounted).collect();
+        // Another import or a new alert since the dry run is a reason to ask again.
+        let cautions: String = alerts.iter().map(|alert| &*alert.message).collect();
+        let base = (live.generation, latest.as_ref().map(|import| import.revision));
         let held = serde_json::to_string(&sales)?;
-        let check = keys::digest(&format!("{added} {changed} {lines} {held}{caution}"));
+        let check = keys::digest(&format!("{added} {changed} {lines} {held}{cautions}{base:?}"));
         let mut outcome = LoadOutcome {
             id: None,
             kind: ImportKind::Sales,
@@ -83,7 +87,7 @@ impl Inventory {
             alerts: Vec::new(),
             warnings,
         };
-        outcome.add_first(overlap.alerts().into_iter().chain(recounted).collect(), Vec::new());
+        outcome.add_first(alerts, Vec::new());
         if request.dry_run || !request.consent.allows(&outcome)? {
             return Ok((outcome, sales));
         }
@@ -145,10 +149,12 @@ impl Inventory {
     ) -> Result<Option<String>> {
         match (said, latest.and_then(|it| it.currency.clone())) {
             (Some(said), Some(held)) if !crate::units::is_same_currency(&said, &held) => {
-                Err(InventoryError::Conflict(format!(
+                let problem = format!(
                     "The file's amounts are in {said}, but the sales so far are in {held}, and the two cannot \
-                     be added. Export it in {held}, or leave its amounts unread with --map revenue= --map price= --map currency=."
-                )))
+                     be added. Export it in {held}, or leave its amounts unread with"
+                );
+                let remedy = Remedy::new("map", &["revenue=", "price=", "currency="]);
+                Err(InventoryError::ClashingFile(Advice::ending_in(problem, remedy)))
             }
             (None, None) => self.price_currency(db).await,
             (said, held) => Ok(held.or(said)),

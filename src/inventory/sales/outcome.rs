@@ -9,7 +9,7 @@ use super::counting::Addition;
 use super::file::{Line, SoldProduct};
 use super::matching::Matched;
 use super::packed::Sold;
-use crate::inventory::{Alert, AlertKind};
+use crate::inventory::{Advice, Alert, AlertKind, Remedy};
 use crate::period::Period;
 use crate::text::shorten;
 
@@ -71,7 +71,7 @@ impl SalesOutcome {
         }
     }
 
-    pub(super) fn warnings(&self, today: NaiveDate) -> Vec<String> {
+    pub(super) fn warnings(&self, today: NaiveDate) -> Vec<Advice> {
         let named = self.unknown_products.iter().take(MOST_NAMED);
         let named: Vec<_> = named
             .map(|it| format!("{}, line {}: {}", shorten(&it.product, 80), it.line, it.reason))
@@ -86,12 +86,14 @@ impl SalesOutcome {
             "The file has sales up to {}, which is still to come. Check its dates.",
             self.days.to
         );
-        let unpriced = "Some lines give no amount, so their products have no revenue. If a column holds \
-                        it, use --map revenue=COLUMN.";
+        let unpriced = "Some lines give no amount, so their products have no revenue. If a column holds it, use";
         let all = [
-            (self.unknown_total > 0, unknown),
-            (self.days.to > today, future),
-            (self.revenue.is_none(), unpriced.into()),
+            (self.unknown_total > 0, unknown.into()),
+            (self.days.to > today, future.into()),
+            (
+                self.revenue.is_none(),
+                Advice::ending_in(unpriced, Remedy::column("revenue", "COLUMN")),
+            ),
         ];
         all.into_iter().filter(|(holds, _)| *holds).map(|(_, warning)| warning).collect()
     }
@@ -124,10 +126,10 @@ impl Overlap {
         let revised = self.first_revised.map(|day| {
             let message = format!(
                 "Lines that replace what an earlier file said of the same sales: {}, the first on {day}. \
-                 If they are from another till, give the file its own --location.",
+                 If they are from another till, give the file a location of its own with",
                 self.revised_lines
             );
-            Alert::new(AlertKind::SalesReplaced, message)
+            Alert::new(AlertKind::SalesReplaced, Advice::ending_in(message, Remedy::new("location", &[])))
         });
         let joined = self.first_joined.map(|day| {
             let message = format!(
@@ -139,10 +141,11 @@ impl Overlap {
         revised.into_iter().chain(joined).collect()
     }
 
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<Advice> {
         self.first_copied.map(|day| {
-            format!("Some days, the first being {day}, have just the totals of an earlier file, so they were \
-                 counted once. If they are other sales, add --again (?again=true over HTTP).")
+            let copied = format!("Some days, the first being {day}, have just the totals of an earlier file, so they were \
+                 counted once. If they are other sales, use");
+ Advice::ending_in(copied, Remedy::new("again", &[])).over_http("again=true")
         })
     }
 }

@@ -27,9 +27,37 @@ const AFTER: [&str; 15] = [
 ];
 const BETWEEN: [&str; 8] = ["the", "in", "of", "for", "from", "by", "with", "size"];
 /// Filler only before "of": a phone case is not a phone.
-const PACKAGES: [&str; 14] = [
+const PACKAGES: [&str; 23] = [
     "unit", "piece", "box", "pack", "packet", "bottle", "can", "tin", "jar", "case", "bag", "roll",
-    "pair", "stock",
+    "pair", "stock", "carton", "crate", "tub", "tray", "sack", "bunch", "slice", "loaf", "portion",
+];
+/// The same for what goods are weighed or measured in: "kilos of brie".
+const MEASURES: [&str; 25] = [
+    "kilo",
+    "kilogram",
+    "kilogramme",
+    "kg",
+    "kgs",
+    "gram",
+    "gramme",
+    "g",
+    "tonne",
+    "ton",
+    "pound",
+    "lb",
+    "lbs",
+    "ounce",
+    "oz",
+    "litre",
+    "liter",
+    "ml",
+    "pint",
+    "gallon",
+    "metre",
+    "meter",
+    "yard",
+    "foot",
+    "dozen",
 ];
 const EVERYTHING: [&str; 9] = [
     "everything",
@@ -46,6 +74,10 @@ const SIZES: [[&str; 2]; 4] = [["small", "s"], ["medium", "m"], ["med", "m"], ["
 
 pub fn is_filler(word: &str) -> bool {
     BEFORE.contains(&word) || AFTER.contains(&word) || BETWEEN.contains(&word)
+}
+
+fn is_amount(word: &str) -> bool {
+    PACKAGES.contains(&word) || MEASURES.contains(&word)
 }
 
 /// Whether a filter only says that there is none, as "all products" does.
@@ -70,7 +102,7 @@ pub fn readings(query: &str) -> Vec<Vec<String>> {
     loop {
         core = match core {
             [first, rest @ ..] if BEFORE.contains(&first.as_str()) => rest,
-            [first, of, rest @ ..] if of == "of" && PACKAGES.contains(&first.as_str()) => rest,
+            [first, of, rest @ ..] if of == "of" && is_amount(first) => rest,
             [rest @ .., last] if AFTER.contains(&last.as_str()) => rest,
             _ => break,
         };

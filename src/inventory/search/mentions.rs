@@ -84,7 +84,8 @@ fn around<'a>(text: &'a [String], name: &[String]) -> Option<(&'a [String], &'a 
 }
 
 fn is_near(typed: &str, word: &str) -> bool {
-    typed == word || !spelling::nearest(typed, [word].into_iter()).is_empty()
+    typed == word
+        || !spelling::nearest(typed, [word].into_iter(), spelling::Tolerance::Strict).is_empty()
 }
 
 fn is_figure(word: &str) -> bool {

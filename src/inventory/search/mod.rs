@@ -6,6 +6,7 @@ mod lexicon;
 mod location_labels;
 mod mentions;
 mod names;
+mod partial;
 mod places;
 mod spelling;
 mod spotting;
@@ -15,9 +16,11 @@ use sqlx::AnyConnection;
 pub use codes::{MOST_SHARING_A_SKU, by_id, by_sku, is_plainly_a_code};
 pub use filler::means_everything;
 pub use location_labels::LocationLabels;
+pub use partial::generous_selection;
 pub use places::{Place, by_label, by_location};
 
 use self::names::{Field, NameMatch};
+use self::spelling::Tolerance;
 use super::item::Item;
 use super::store::items::{self, Position, Stored};
 use super::store::terms::{self, Hit};
@@ -105,7 +108,7 @@ pub async fn product(db: &mut AnyConnection, generation: i64, query: &str) -> Re
         if !archived.is_empty() {
             return Ok(Found::of(archived));
         }
-        named = names::respelled(db, generation, &readings).await?;
+        named = names::respelled(db, generation, &readings, Tolerance::Strict).await?;
     }
     choose(db, generation, query, named).await
 }
@@ -169,7 +172,7 @@ pub async fn selection(db: &mut AnyConnection, generation: i64, query: &str) -> 
             named = names::matching(db, generation, &readings, Field::Anywhere).await?;
         }
         if with_code.is_empty() && named.hits.is_empty() {
-            named = names::respelled(db, generation, &readings).await?;
+            named = names::respelled(db, generation, &readings, Tolerance::Strict).await?;
         }
     }
     let mut positions: Vec<_> = named.hits.into_iter().map(Hit::position).collect();

@@ -2,7 +2,8 @@
 
 use sqlx::AnyConnection;
 
-use super::{filler, spelling};
+use super::filler;
+use super::spelling::{self, Tolerance};
 use crate::inventory::Result;
 use crate::inventory::store::terms::{self, Hit, Term};
 
@@ -19,7 +20,7 @@ pub enum Field {
 }
 
 impl Field {
-    fn terms<'a>(self, spellings: impl IntoIterator<Item = &'a str>) -> Vec<Term<'a>> {
+    pub fn terms<'a>(self, spellings: impl IntoIterator<Item = &'a str>) -> Vec<Term<'a>> {
         let terms = |word| match self {
             Self::Name => vec![Term::NameWord(word)],
             Self::NameOrGroup => vec![Term::NameWord(word), Term::GroupWord(word)],
@@ -43,7 +44,7 @@ pub struct NameMatch {
 }
 
 impl NameMatch {
-    fn of(mut each_word: Vec<Vec<Hit>>, field: Field) -> Self {
+    pub fn of(mut each_word: Vec<Vec<Hit>>, field: Field) -> Self {
         let words = each_word.len();
         each_word.sort_by_key(Vec::len);
         let hits = each_word.into_iter().reduce(|mut common, other| {
@@ -86,6 +87,7 @@ pub async fn respelled(
     db: &mut AnyConnection,
     generation: i64,
     readings: &[Vec<String>],
+    tolerance: Tolerance,
 ) -> Result<NameMatch> {
     let words = readings.last().map_or(&[][..], Vec::as_slice);
     let mut choices: Vec<_> = words.iter().map(|word| filler::spellings(word)).collect();
@@ -99,7 +101,8 @@ pub async fn respelled(
     let shortest = unknown.iter().map(|index| words[*index].chars().count()).min().unwrap_or(0);
     let lists = terms::spellings(db, generation, shortest.saturating_sub(2)).await?;
     for index in unknown {
-        choices[index] = spelling::nearest(&words[index], lists.iter().flat_map(|it| it.lines()));
+        choices[index] =
+            spelling::nearest(&words[index], lists.iter().flat_map(|it| it.lines()), tolerance);
     }
     for field in [Field::Name, Field::NameOrGroup] {
         let sets: Vec<_> = choices.iter().map(|it| field.terms(it.clone())).collect();

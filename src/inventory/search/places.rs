@@ -2,7 +2,8 @@
 
 use sqlx::AnyConnection;
 
-use super::{filler, spelling};
+use super::filler;
+use super::spelling::{self, Tolerance};
 use crate::inventory::store::totals;
 use crate::inventory::tally::Dimension;
 use crate::inventory::{Result, keys};
@@ -40,7 +41,8 @@ pub async fn by_label(
     };
     let is_near = |word: &String, words: &[String]| {
         words.contains(word)
-            || !spelling::nearest(word, words.iter().map(String::as_str)).is_empty()
+            || !spelling::nearest(word, words.iter().map(String::as_str), Tolerance::Strict)
+                .is_empty()
     };
     let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|name| keys::label(Some(name)) == key,

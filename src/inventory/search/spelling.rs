@@ -3,18 +3,31 @@
 const SHORTEST: usize = 4;
 const MOST_CHOICES: usize = 20;
 
+/// From how many letters on a word may have two slips.
+#[derive(Debug, Clone, Copy)]
+pub enum Tolerance {
+    /// For a name that is acted on.
+    Strict = 8,
+    /// For a list that a person looks through.
+    Generous = 6,
+}
+
 /// Short words and anything with a digit are too easily another product.
 pub fn can_be_mended(word: &str) -> bool {
     word.chars().count() >= SHORTEST && word.chars().all(char::is_alphabetic)
 }
 
 /// The known words that are the fewest slips away, if any is near enough.
-pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+pub fn nearest<'a>(
+    word: &str,
+    known: impl Iterator<Item = &'a str>,
+    tolerance: Tolerance,
+) -> Vec<&'a str> {
     if !can_be_mended(word) {
         return Vec::new();
     }
     let (length, letters) = (word.chars().count(), letter_set(word));
-    let mut fewest = if length >= 8 { 2 } else { 1 };
+    let mut fewest = if length >= tolerance as usize { 2 } else { 1 };
     let mut nearest = Vec::new();
     for candidate in known {
         let slips = if candidate.starts_with(word) {

@@ -74,8 +74,10 @@ async fn look_up(db: &mut AnyConnection, generation: i64, words: &[Word]) -> Res
     };
     let lists = terms::spellings(db, generation, shortest.saturating_sub(2)).await?;
     let known = || lists.iter().flat_map(|list| list.lines());
-    let meant: Vec<_> =
-        typos.iter().map(|&at| spelling::nearest(&words[at].key, known())).collect();
+    let meant: Vec<_> = typos
+        .iter()
+        .map(|&at| spelling::nearest(&words[at].key, known(), spelling::Tolerance::Strict))
+        .collect();
     for (at, found) in typos.into_iter().zip(matches_of(db, generation, &meant).await?) {
         matches[at] = Matches { is_respelled: true, ..found };
     }

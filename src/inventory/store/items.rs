@@ -129,6 +129,23 @@ pub async fn with_code(db: &mut AnyConnection, sku: &str, limit: i64) -> Result<
     parse(sqlx::query_as(select).bind(code).bind(limit).fetch_all(db).await?)
 }
 
+/// Up to `limit` of the live items whose SKU has this in it. It reads only the index of SKUs.
+pub async fn with_part_of_code(
+    db: &mut AnyConnection,
+    generation: i64,
+    part: &str,
+    limit: usize,
+) -> Result<Vec<Position>> {
+    let part = keys::code(part).replace('!', "!!").replace('%', "!%");
+    if part.is_empty() {
+        return Ok(Vec::new());
+    }
+    let select = "SELECT slot FROM stock_items \
+        WHERE generation = $1 AND code LIKE $2 ESCAPE '!' AND standing > 0 ORDER BY code LIMIT $3";
+    let query = sqlx::query_scalar(select).bind(generation).bind(format!("%{part}%"));
+    Ok(query.bind(limit as i64).fetch_all(db).await?.into_iter().map(position).collect())
+}
+
 #[derive(Debug, Clone)]
 pub struct Stored {
     pub position: Position,

@@ -293,3 +293,14 @@ async fn values_are_ranked_within_each_currency() {
         shop.says("listProducts", json!({"sort": "value"})).await.contains("within each currency")
     );
 }
+
+#[tokio::test]
+async fn a_check_does_not_outlive_another_import() {
+    let (shop, file) = (Shop::sample().await, "sku,at,qty | A,Shop,20");
+    let check = stage(&shop.inventory, file).await.preview().await.unwrap().check;
+    // The file would still add one product, but no longer be all of the stock.
+    shop.import("sku,at,qty | B,Van,5").await;
+    let request = LoadRequest { consent: Consent::Checked(check), ..Default::default() };
+    assert!(matches!(shop.import_as(request, file).await, Err(InventoryError::Conflict(_))));
+    assert_eq!(shop.units().await, "5");
+}

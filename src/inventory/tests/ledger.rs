@@ -61,16 +61,17 @@ async fn movements_during_an_import_count_as_coming_before_it() {
     let mut staging =
         shop.inventory.stage(LoadRequest { saved_at, ..Default::default() }).await.unwrap();
     staging.add(rows("sku,name,at,qty | 0,Pin,Shop,1 | A,Tape,Shop,20")).await.unwrap();
-    let meanwhile = async {
+    let inventory = shop.inventory.clone();
+    let meanwhile = async move {
         for (product, kind, at) in
             [("A", "sale", "Shop"), ("A", "sale", "Van"), ("B", "delivery", "Van")]
         {
             let movement =
                 json!({"product": product, "kind": kind, "quantity": "2", "location": at});
-            shop.record(movement).await.unwrap();
+            inventory.record(serde_json::from_value(movement).unwrap(), None).await.unwrap();
         }
     };
-    let outcome = staging.commit_after(meanwhile).await;
+    let outcome = staging.commit_after(meanwhile).await.unwrap();
     assert_eq!((outcome.added, outcome.changed, outcome.archived), (1, 2, 0));
     assert!(outcome.alerts[0].message.contains("for 1 product: Tape (-2 at Shop"));
     assert_eq!(shop.product("tape").await.on_hand, Some(dec("23")));

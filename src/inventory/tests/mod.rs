@@ -11,6 +11,7 @@ mod movements;
 mod orders;
 mod past;
 mod reversal;
+mod searching;
 mod tools;
 
 use rust_decimal::Decimal;

@@ -49,7 +49,7 @@ async fn without_sales_each_supplier_gets_the_gap_in_whole_cases() {
     let all = drafts(&shop, json!({})).await.unwrap();
     assert_eq!(in_short(&all), [": 1 =Bags = 3", "Leaf: 12 Tea, 20 Mint, 3 Chai = 23"]);
     assert_eq!(
-        all.as_csv().lines().collect::<Vec<_>>()[1..3],
+        all.as_csv(false).lines().collect::<Vec<_>>()[1..3],
         [",F,'=Bags,1,,,,3,3,GBP", "Leaf,A,Tea,12,,2,6,1.5,18,GBP"]
     );
     assert_eq!(

@@ -10,15 +10,16 @@ import { movementForm } from "./record.js";
 
 /**
  * @param {Item} first
+ * @param {string} defaultReorderPoint
  * @param {() => void} stockChanged
  */
-export function openProduct(first, stockChanged) {
+export function openProduct(first, defaultReorderPoint, stockChanged) {
   const [card, form] = [h("div"), h("div")];
   const said = h("div", { role: "status", tabindex: -1 });
 
   /** @param {Item} item */
   const draw = (item) => {
-    fill(card, product(item));
+    fill(card, product({ ...item, reorderPoint: item.reorderPoint ?? defaultReorderPoint }));
     fill(
       form,
       movementForm(item, said, (after) => changed("Recorded.", after)),
@@ -43,7 +44,7 @@ export function openProduct(first, stockChanged) {
     { class: "card", "aria-label": first.name, onclose },
     h("div", "dialog-bar", close),
     card,
-    h("div", "card-foot stack", h("h3", {}, "Record a movement"), form, said),
+    h("div", "card-foot stack for-writers", h("h3", {}, "Record a movement"), form, said),
     h("div", "card-foot stack", h("h3", {}, "Latest movements"), movements.element),
   );
   addEventListener("hashchange", leave);

@@ -4,6 +4,16 @@ import { words } from "../lib/format.js";
 
 export const KIND = "This file is";
 export const MORE = "More fields and formats";
+export const AGAIN = "Count days that look like a repeat";
+export const UNREAD = "Do not read";
+
+/** @type {Record<string, string>} */
+export const KINDS = {
+  stock: "All of the stock, at its locations",
+  count: "A count of some products",
+  delivery: "A delivery, to be added",
+  sales: "Sales, from a till or a web shop",
+};
 
 /** The controls for formats, by the option that each sets. */
 export const FORMATS = {

@@ -1,18 +1,29 @@
 // The imports that have been made, from any tab or terminal, and undoing the latest.
 
 import { json, request } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { action, bullets, disclosure, loader, notice } from "../lib/widgets.js";
 import { changesOf } from "./report.js";
+import { IMPORTS } from "./upload.js";
 /** @import { PastImport } from "../types.js" */
-
-export const IMPORTS = "api/inventory/imports";
 
 /** @param {() => void} undone */
 export function importHistory(undone) {
-  const element = h("div", "stack");
-  const refresh = loader(element, "Loading the imports…", async () => {
+  const [list, failure] = [h("div", "stack"), h("div", "stack")];
+  /** @param {PastImport} item */
+  const undoButton = ({ id }) => {
+    const undo = async () => {
+      await request(`${IMPORTS}/${encodeURIComponent(id)}`, { method: "DELETE" }).catch((error) => {
+        // A refusal means that the list is out of date.
+        load();
+        throw error;
+      });
+      undone();
+    };
+    return h("div", "for-writers", action("Undo", failure, undo, { icon: "replay" }));
+  };
+  const load = loader(list, "Loading the imports…", async () => {
     /** @type {PastImport[]} */
     const items = (await json(IMPORTS)).items;
     const standing = items.filter((item) => !item.undone);
@@ -23,11 +34,11 @@ export function importHistory(undone) {
     const latest = standing.filter((item) => newest.includes(item));
     const all = bullets(items.map((item) => `${describe(item)}${item.undone ? " Undone." : ""}`));
     return [
-      ...latest.map((item) => drawLatest(item, undone)),
+      ...latest.map((item) => drawLatest(item, item.canUndo && undoButton(item))),
       items.length > 0 && disclosure("All imports", all),
     ];
   });
-  return { element, refresh };
+  return { elements: [failure, list], refresh: () => (fill(failure), load()) };
 }
 
 /** @param {PastImport} item */
@@ -38,16 +49,9 @@ function describe(item) {
 
 /**
  * @param {PastImport} item
- * @param {() => void} undone
+ * @param {HTMLElement | false} undo
  */
-function drawLatest(item, undone) {
-  const failure = h("div");
-  const undo = async () => {
-    await request(`${IMPORTS}/${encodeURIComponent(item.id)}`, { method: "DELETE" });
-    undone();
-  };
+function drawLatest(item, undo) {
   const limit = item.canUndo ? "" : ` It cannot be undone, because ${item.obstacle}.`;
-  const control = item.canUndo && action("Undo", failure, undo, { icon: "replay" });
-  const said = h("div", "heading", h("p", {}, describe(item), limit), control);
-  return h("div", "stack", notice("plain", said), failure);
+  return notice("plain", h("div", "heading", h("p", {}, describe(item), limit), undo));
 }

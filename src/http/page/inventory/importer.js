@@ -1,46 +1,56 @@
-// From a dropped file to an import: a dry run, corrections, then confirming.
+// From a chosen file to an import: a check, corrections, then confirming.
 
 import { Problem, json } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
-import { action, button, icon, loading, notice } from "../lib/widgets.js";
-import { advice } from "./advice.js";
-import { fieldLabel } from "./fields.js";
-import { IMPORTS, importHistory } from "./history.js";
-import { Corrections, kindControl, mappingControls } from "./mapping.js";
-import { changesOf, drawReport } from "./report.js";
-/** @import { ImportReport, Layout, Suggestion } from "../types.js" */
+import { button, icon, loading, notice } from "../lib/widgets.js";
+import { checkPanel } from "./check.js";
+import { Corrections } from "./corrections.js";
+import { importHistory } from "./history.js";
+import { changesOf } from "./report.js";
+import { FileChanged, IMPORTS, progressBar, upload } from "./upload.js";
+/** @import { Tone } from "../lib/widgets.js" */
+/** @import { PastImport } from "../types.js" */
+/** @import { Draft } from "./check.js" */
+/** @import { Outline, Report } from "./types.js" */
 
-const MOVED = "The stock has moved since this file was checked. Here is what it would do now.";
-
-const CORRECTABLE = [400, 409, 422];
-
-/** @typedef {{ file: File, corrections: Corrections, layout?: Layout }} Draft */
+const MOVED =
+  "The stock has moved since this file was checked, so nothing was imported. " +
+  "Here is what it would do now.";
 
 export class Importer {
-  #stage = h("div", { class: "stack", tabindex: -1 });
+  /** What became of the last import. */
+  #said = h("div", { class: "stack", tabindex: -1 });
+  #stage = h("div", { class: "stack for-writers", tabindex: -1 });
   #picker = h("input", { type: "file", class: "visually-hidden", onchange: () => this.#picked() });
+  #zone = h(
+    "label",
+    "dropzone for-writers",
+    this.#picker,
+    icon("upload"),
+    h("span", {}, h("strong", {}, "Choose a stock file"), " or drop it here"),
+    h(
+      "span",
+      "muted",
+      "Or a count, a delivery or sales, as CSV or a spreadsheet. Nothing changes until you confirm.",
+    ),
+  );
+  #history = importHistory(() => this.#settled("good", "The import was undone."));
   #dryRun = new AbortController();
-  #history = importHistory(() => this.#settled("The import was undone."));
+  #isImporting = false;
+  /** @type {File | null} one that was chosen during an import */
+  #next = null;
+  /** @type {Draft | null} one whose file changed on disk, kept for its corrections */
+  #outdated = null;
   #stockChanged;
 
   /** @param {() => void} stockChanged */
   constructor(stockChanged) {
     this.#stockChanged = stockChanged;
-    const zone = h(
-      "label",
-      "dropzone",
-      this.#picker,
-      icon("upload"),
-      h("span", {}, h("strong", {}, "Choose a stock file"), " or drop it here"),
-      h(
-        "span",
-        "muted",
-        "Or a count, a delivery or sales, as CSV or a spreadsheet. Nothing changes until you confirm.",
-      ),
-    );
     const about = { class: "importer", "aria-label": "Import" };
-    this.element = h("section", about, zone, this.#stage, this.#history.element);
+    this.element = h("section", about, this.#zone, this.#said, this.#stage, this.#history.elements);
+    // Closing the tab would stop the import with nobody told.
+    addEventListener("beforeunload", (event) => this.#isImporting && event.preventDefault());
   }
 
   refresh() {
@@ -49,8 +59,11 @@ export class Importer {
 
   /** @param {File} file */
   open(file) {
-    fill(this.#stage, h("div", "panel", loading(`Reading ${file.name}…`)));
-    this.#preview({ file, corrections: new Corrections() });
+    // A read-only key has no drop zone, but a file can be dropped anywhere.
+    if (this.#zone.offsetParent === null) return;
+    if (!this.#isImporting) return (fill(this.#said), this.#start(file));
+    this.#next = file;
+    this.#say("plain", `${file.name} will be checked once this import has ended.`);
   }
 
   #picked() {
@@ -60,72 +73,71 @@ export class Importer {
     this.#picker.value = "";
   }
 
-  /**
-   * @param {Draft} draft
-   * @param {string} [news] why it is being checked again
-   */
-  async #preview(draft, news) {
-    this.#dryRun.abort();
-    const { signal } = (this.#dryRun = new AbortController());
-    this.#stage.ariaBusy = "true";
-    // What is confirmed must be what was shown.
-    this.#stage.querySelector(".button.primary")?.setAttribute("aria-disabled", "true");
-    // The model is slow, so it is asked only at first.
-    const options = { dryRun: "true", askModel: String(!draft.layout) };
-    /** @type {ImportReport | Error} */
-    const outcome = await upload(draft, options, signal).catch((error) => error);
-    if (signal.aborted) return;
-    if (!(outcome instanceof Error)) {
-      draft.layout = outcome;
-      draft.corrections.recall(outcome.rememberedMap);
-    } else if (outcome instanceof Problem && outcome.body.headers) {
-      draft.layout = { headers: outcome.body.headers, fields: outcome.body.fields };
-    }
-    this.#showDraft(draft, outcome, news);
+  /** @param {File} file */
+  async #start(file) {
+    const earlier = this.#outdated?.file.name === file.name ? this.#outdated : null;
+    this.#outdated = null;
+    await this.#check({ file, corrections: earlier?.corrections ?? new Corrections() });
   }
 
   /**
    * @param {Draft} draft
-   * @param {ImportReport | Error} outcome
-   * @param {string} [news]
+   * @param {string} [news] why it is being checked again
+   * @param {boolean} [isOnShow] its panel stays, dimmed, so the reader keeps their place
    */
-  #showDraft(draft, outcome, news) {
+  async #check(draft, news, isOnShow = false) {
+    this.#dryRun.abort();
+    const { signal } = (this.#dryRun = new AbortController());
+    const { element, advance } = progressBar("Comparing with the stock");
+    if (isOnShow) {
+      this.#stage.ariaBusy = "true";
+      // What is confirmed must be what was shown.
+      for (const control of this.#stage.querySelectorAll(".button.primary"))
+        control.ariaDisabled = "true";
+    } else {
+      this.#show(
+        workPanel(
+          `Checking ${draft.file.name}`,
+          element,
+          button("Cancel", () => this.#cancel()),
+        ),
+      );
+    }
+    // The model is slow, so it is asked only at first.
+    const options = { dryRun: "true", askModel: String(!draft.outline) };
+    /** @type {Report | Error} */
+    const outcome = await upload(draft, options, signal, advance).catch((error) => error);
+    if (signal.aborted) return;
+    if (outcome instanceof FileChanged) return this.#askForAgain(draft, outcome);
+    if (!(outcome instanceof Error)) {
+      draft.outline = outcome;
+      draft.corrections.recall(outcome.rememberedMap);
+      announce(`${draft.file.name}: ${changesOf(outcome)}. Not yet imported.`);
+    } else if (outcome instanceof Problem && outcome.body.headers) {
+      const { sheet = null, sheets = [] } = outcome.body.sheet
+        ? outcome.body
+        : (draft.outline ?? {});
+      draft.outline = /** @type {Outline} */ ({ ...outcome.body, sheet, sheets });
+    }
+    this.#showCheck(draft, outcome, news, isOnShow);
+  }
+
+  /**
+   * @param {Draft} draft
+   * @param {Report | Error} outcome
+   * @param {string} [news]
+   * @param {boolean} [isOnShow]
+   */
+  #showCheck(draft, outcome, news, isOnShow) {
+    const panel = checkPanel(draft, outcome, news, {
+      recheck: () => this.#check(draft, undefined, true),
+      cancel: () => this.#cancel(),
+      confirm: (report) => this.#import(draft, report),
+    });
+    if (!isOnShow) return this.#show(panel);
     const focused = this.#stage.querySelector(":focus")?.getAttribute("name");
-    const failed = outcome instanceof Error;
-    const correctable =
-      draft.layout || (outcome instanceof Problem && CORRECTABLE.includes(outcome.status));
-    const again = () => this.#preview(draft);
-    const failure = h("div");
-    const agreement = h("input", { type: "checkbox" });
-    const commit = async () => {
-      if (failed) return;
-      if (outcome.alerts.length > 0 && !(/** @type {HTMLInputElement} */ (agreement).checked)) {
-        throw new Error("Read the warning above, and tick its box to import all the same.");
-      }
-      await this.#commit(draft, outcome.check);
-    };
-    const confirm = action("Confirm import", failure, commit, { kind: "primary" });
-    const cancel = button("Cancel", () => (this.#clear(), this.#picker.focus()));
-    const panel = h(
-      "div",
-      "panel stack",
-      h("h2", {}, `Check ${draft.file.name}`),
-      news && notice("warn", news),
-      correctable && kindControl(draft.corrections, again),
-      failed
-        ? [
-            drawRefusal(outcome, draft.corrections, again),
-            drawSuggestions(outcome, draft.corrections, again),
-          ]
-        : [drawAlerts(outcome, agreement, draft.corrections, again), ...drawReport(outcome)],
-      draft.layout && h("h3", "label", "The column read for each field"),
-      correctable && mappingControls(draft.layout, draft.corrections, again),
-      failure,
-      h("div", "actions", !failed && confirm, cancel),
-    );
     this.#stage.ariaBusy = null;
     fill(this.#stage, panel);
-    if (!failed) announce(`${draft.file.name}: ${changesOf(outcome)}. Not yet imported.`);
     const control = focused && panel.querySelector(`[name="${CSS.escape(focused)}"]`);
     if (control instanceof HTMLElement) {
       control.closest("details")?.toggleAttribute("open", true);
@@ -135,35 +147,140 @@ export class Importer {
 
   /**
    * @param {Draft} draft
-   * @param {string} check
+   * @param {Report} checked
    */
-  async #commit(draft, check) {
+  async #import(draft, checked) {
+    const { name } = draft.file;
+    this.#isImporting = true;
+    const ending = await this.#send(draft, checked);
+    this.#isImporting = false;
+    const next = this.#next;
+    this.#next = null;
+    fill(this.#said);
+    fill(this.#stage);
+    if (typeof ending === "string") this.#settled("good", ending);
+    else if (next) this.#settled("bad", `${name}: ${ending.message}`);
+    else if (ending instanceof FileChanged) this.#askForAgain(draft, ending);
+    else {
+      this.#stockChanged();
+      if (ending instanceof Problem && ending.status === 409) await this.#check(draft, MOVED);
+      else this.#showCheck(draft, checked, ending.message);
+    }
+    if (next) await this.#start(next);
+  }
+
+  /**
+   * @param {Draft} draft
+   * @param {Report} checked
+   * @returns {Promise<string | Error>} what the import did, or why it did nothing
+   */
+  async #send(draft, checked) {
+    const stopper = new AbortController();
+    const title = `Importing ${draft.file.name}`;
+    const { element, advance } = progressBar("Saving");
+    this.#show(
+      workPanel(
+        title,
+        element,
+        button("Stop", () => stopper.abort()),
+      ),
+    );
+    /** @type {{ items: PastImport[] } | Error} */
+    const before = await json(IMPORTS).catch((error) => error);
+    if (before instanceof Error) return before;
     try {
-      const report = await upload(draft, { confirm: check, askModel: "false" });
-      this.#settled(result(report));
+      const options = { confirm: checked.check, askModel: "false" };
+      return result(await upload(draft, options, stopper.signal, advance));
     } catch (error) {
-      if (!(error instanceof Problem && error.status === 409)) throw error;
-      await this.#preview(draft, MOVED);
+      if (error instanceof Problem || error instanceof FileChanged) return error;
+      this.#show(workPanel(title, loading("Finding out whether anything was imported…")));
+      return fateOf(checked, before.items, stopper.signal.aborted);
     }
   }
 
-  #clear() {
+  /**
+   * @param {Draft} draft
+   * @param {FileChanged} reason
+   */
+  #askForAgain(draft, reason) {
+    this.#outdated = draft;
+    const choose = button("Choose the file", () => this.#picker.click());
+    this.#show(notice("warn", h("p", {}, reason.message, " Nothing was imported."), choose));
+  }
+
+  /** @param {HTMLElement} content */
+  #show(content) {
+    this.#stage.ariaBusy = null;
+    fill(this.#stage, content);
+    this.#stage.focus({ preventScroll: true });
+    // A file can be dropped anywhere on the page, and "Confirm import" is at the foot of a panel.
+    (this.#said.firstChild ? this.#said : this.#stage).scrollIntoView();
+  }
+
+  #cancel() {
     this.#dryRun.abort();
     this.#stage.ariaBusy = null;
     fill(this.#stage);
+    this.#picker.focus();
   }
 
-  /** @param {string} said */
-  #settled(said) {
-    this.#clear();
-    fill(this.#stage, notice("good", said));
-    announce(said);
-    this.#stage.focus();
+  /**
+   * @param {Tone} tone
+   * @param {string} text
+   */
+  #say(tone, text) {
+    fill(this.#said, notice(tone, text));
+    announce(text);
+    this.#said.focus();
+  }
+
+  /**
+   * @param {Tone} tone
+   * @param {string} text
+   */
+  #settled(tone, text) {
+    this.#say(tone, text);
     this.#stockChanged();
   }
 }
 
-/** @param {ImportReport} report */
+/**
+ * @param {string} title
+ * @param {HTMLElement} progress
+ * @param {HTMLElement} [stop]
+ */
+function workPanel(title, progress, stop) {
+  return h("div", "panel stack", h("h2", {}, title), progress, stop && h("div", "actions", stop));
+}
+
+/**
+ * An import whose reply never came may have been made all the same. Only the service knows.
+ * @param {Report} checked
+ * @param {PastImport[]} before
+ * @param {boolean} wasStopped
+ */
+async function fateOf(checked, before, wasStopped) {
+  /** @type {{ items: PastImport[] } | null} */
+  const after = await json(`${IMPORTS}?wait=true`).catch(() => null);
+  if (!after) {
+    return new Error(
+      "The service does not answer, so the file may or may not have been imported. " +
+        "Confirming it again will not import it twice.",
+    );
+  }
+  const isMade = after.items.some(
+    ({ id, source }) => source === checked.source.name && !before.some((old) => old.id === id),
+  );
+  if (!isMade) {
+    const cause = wasStopped ? "The import was stopped" : "The connection broke off";
+    return new Error(`${cause}, and nothing was changed.`);
+  }
+  return wasStopped
+    ? 'It was too late to stop: the file was imported. "Undo", below, takes it back.'
+    : "The file was imported.";
+}
+
+/** @param {Report} report */
 function result({ added, changed, archived, sales }) {
   const isSame = added + changed + archived === 0;
   if (!sales) return isSame ? "The stock already is as the file says." : "The file was imported.";
@@ -171,90 +288,4 @@ function result({ added, changed, archived, sales }) {
   return sales.deducted > 0
     ? `The sales were imported, and taken off the stock of ${plural(sales.deducted, "product")}.`
     : "The sales were imported. The stock was not changed.";
-}
-
-/**
- * @param {Error} refusal
- * @param {Corrections} corrections
- * @param {() => void} changed
- */
-function drawRefusal({ message }, corrections, changed) {
-  const said = h("p", {}, advice(message, corrections.kind));
-  if (corrections.kind || !message.includes("--kind sales")) return notice("bad", said);
-  const asSales = () => (corrections.setKind("sales"), changed());
-  const asStock = () => (corrections.columns.set("updated", [""]), changed());
-  const choices = [
-    button("Import it as sales", asSales, { kind: "primary" }),
-    button("It is stock, so leave its dates unread", asStock),
-  ];
-  return notice("warn", said, h("div", "readings", choices));
-}
-
-/**
- * @param {ImportReport} report
- * @param {HTMLElement} agreement
- * @param {Corrections} corrections
- * @param {() => void} changed
- */
-function drawAlerts({ alerts }, agreement, corrections, changed) {
-  const parts = alerts.flatMap(({ message, renameLocation }) => [
-    h("p", {}, advice(message, corrections.kind)),
-    renameLocation &&
-      button("It is the same place, renamed", () => {
-        corrections.renames.push(renameLocation);
-        changed();
-      }),
-  ]);
-  const tick = h(
-    "label",
-    "agreement",
-    agreement,
-    "I have read this, and want to import all the same",
-  );
-  return alerts.length > 0 && notice("bad", h("div", "stack", parts, tick));
-}
-
-/**
- * @param {Error} refusal
- * @param {Corrections} corrections
- * @param {() => void} changed
- */
-function drawSuggestions(refusal, corrections, changed) {
-  const body = refusal instanceof Problem ? refusal.body : {};
-  /** @type {Suggestion[]} */
-  const suggestions = body.suggestions ?? [];
-  const lines = suggestions.map(({ field, column, reason, runId }) => {
-    const source = runId && [
-      h("a", { href: `#/runs/${encodeURIComponent(runId)}` }, "The model says"),
-      ": ",
-    ];
-    return h(
-      "p",
-      {},
-      h("strong", {}, `${fieldLabel(field, corrections.kind)} from "${column}". `),
-      source,
-      reason,
-    );
-  });
-  const accept = button("Use these columns", () => {
-    corrections.accept(suggestions);
-    if (body.sheet) corrections.options.set("sheet", body.sheet);
-    changed();
-  });
-  return lines.length > 0 && notice("plain", lines, accept);
-}
-
-/**
- * @param {Draft} draft
- * @param {Record<string, string>} options
- * @param {AbortSignal} [signal]
- * @returns {Promise<ImportReport>}
- */
-function upload({ file, corrections }, options, signal) {
-  const query = corrections.query();
-  const savedAt = new Date(file.lastModified).toISOString();
-  for (const [name, value] of Object.entries({ ...options, savedAt })) query.set(name, value);
-  const body = new FormData();
-  body.set("file", file);
-  return json(`${IMPORTS}?${query}`, { method: "POST", body, signal });
 }

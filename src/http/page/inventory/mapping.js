@@ -1,160 +1,127 @@
-// The controls that correct how a file is read.
+// The controls that say which column holds which field.
 
 import { h } from "../lib/dom.js";
 import { disclosure, field, select } from "../lib/widgets.js";
-import { FORMATS, KIND, MORE, belongs, fieldLabel } from "./fields.js";
-/** @import { Layout } from "../types.js" */
+import { MORE, UNREAD, belongs, fieldLabel } from "./fields.js";
+import { formatMenus, toggle } from "./formats.js";
+/** @import { Corrections } from "./corrections.js" */
+/** @import { Outline } from "./types.js" */
 
 const ALWAYS_SHOWN = ["sku", "name", "onHand"];
 const SHOWN_FOR_SALES = ["updated", "revenue"];
-
-/** @type {Record<string, Record<string, string> | undefined>} The other formats are typed. */
-const FORMAT_CHOICES = {
-  decimal: { point: "1,234.5", comma: "1.234,5" },
-  dateOrder: { dmy: "31/01/2025", mdy: "1/31/2025" },
-};
-
-/** What the user has said about a file. Whatever is left unsaid, the service guesses. */
-export class Corrections {
-  /** @type {Map<string, string[]>} a field's columns; an empty name leaves the field unread */
-  columns = new Map();
-  /** @type {Map<string, string>} */
-  options = new Map();
-
-  /** @type {string[]} each OLD=NEW */
-  renames = [];
-
-  get kind() {
-    return this.options.get("kind");
-  }
-
-  /** @param {string} kind */
-  setKind(kind) {
-    // The columns of sales mean other things than those of stock.
-    if ((kind === "sales") !== (this.kind === "sales")) {
-      this.columns.clear();
-      this.renames = [];
-      for (const option of ["forgetMapping", "deduct", "location"]) this.options.delete(option);
-    }
-    this.options.set("kind", kind);
-  }
-
-  /** @param {{ field: string, column: string }[]} entries several for one field are its locations */
-  accept(entries) {
-    for (const { field } of entries) {
-      const own = entries.filter((entry) => entry.field === field);
-      this.columns.set(
-        field,
-        own.map((entry) => entry.column),
-      );
-    }
-  }
-
-  /** @param {string[]} map the entries that the service remembered, as FIELD=COLUMN */
-  recall(map) {
-    const split = map.map((entry) => entry.split(/=(.*)/s));
-    this.accept(split.map(([field, column]) => ({ field, column })));
-    // From here on this is the whole truth, also where the user takes every entry back.
-    if (map.length > 0) this.options.set("forgetMapping", "true");
-  }
-
-  query() {
-    const query = new URLSearchParams([...this.options].filter(([, value]) => value));
-    for (const [name, columns] of this.columns) {
-      for (const column of columns) query.append("map", `${name}=${column}`);
-    }
-    for (const rename of this.renames) query.append("renameLocation", rename);
-    return query;
-  }
-}
+const BY_LOCATION = "The quantities are in several columns, one for each location";
 
 /**
+ * @param {Outline | undefined} outline missing where the file could not be read as a table
  * @param {Corrections} corrections
  * @param {() => void} changed
  */
-export function kindControl(corrections, changed) {
-  const { options, kind } = corrections;
-  const kinds = [
-    ["", "All of the stock, at its locations"],
-    ["count", "A count of some products"],
-    ["delivery", "A delivery, to be added"],
-    ["sales", "Sales, from a till or a web shop"],
-  ];
-  const onchange = () => (corrections.setKind(menu.value), changed());
-  const menu = select(kinds, kind, { name: "kind of file", onchange });
-  const deduct = h("input", {
-    type: "checkbox",
-    name: "deduct",
-    checked: Boolean(options.get("deduct")),
-    onchange: () => (options.set("deduct", deduct.checked ? "true" : ""), changed()),
-  });
-  const toggle = h("label", "toggle", deduct, "Also take these sales off the stock");
-  return h(
-    "div",
-    "filters",
-    field(KIND, menu),
-    formatControl(corrections, "location", changed),
-    kind === "sales" && h("div", "toggles", toggle),
-  );
-}
-
-/**
- * @param {Layout | undefined} layout missing where the file gave no header
- * @param {Corrections} corrections
- * @param {() => void} changed
- */
-export function mappingControls(layout, corrections, changed) {
-  const { headers = [], fields = [], mapping = [] } = layout ?? {};
+export function mappingControls(outline, corrections, changed) {
+  const formats = formatMenus(corrections, changed);
+  if (!outline) return [disclosure(MORE, h("div", "mapping", formats))];
   const { kind } = corrections;
-  /** @param {string} name */
-  const guess = (name) => mapping.filter((m) => m.field === name).map((m) => m.column);
-  /** @param {string} name */
-  const control = (name) => {
-    const all = corrections.columns.get(name) ?? [];
-    const chosen = all.length === 1 ? all[0] : undefined;
-    const guessed = guess(name).join(", ") || (layout?.mapping ? "Not found" : "Guess");
-    const columns = ["", ...headers];
-    const options = [
-      ["guess", chosen === undefined ? guessed : "Guess again"],
-      ...columns.map((column, index) => [String(index), index ? column : "Do not read"]),
-    ];
-    const onchange = () => {
-      if (menu.value === "guess") corrections.columns.delete(name);
-      else corrections.columns.set(name, [columns[Number(menu.value)]]);
-      changed();
-    };
-    const value = chosen === undefined ? "guess" : String(columns.indexOf(chosen));
-    const menu = select(options, value, { name: `column of ${name}`, onchange });
-    return field(fieldLabel(name, kind), menu);
-  };
   /** @param {string} name */
   const inUse = (name) =>
     ALWAYS_SHOWN.includes(name) ||
     (kind === "sales" && SHOWN_FOR_SALES.includes(name)) ||
     corrections.columns.has(name) ||
-    guess(name).length > 0;
-  const spare = fields.filter((name) => !inUse(name) && belongs(name, kind)).map(control);
-  const shown = fields.filter(inUse).map(control);
-  const formats = /** @type {const} */ (["decimal", "dateOrder", "sheet", "encoding"]).map((name) =>
-    formatControl(corrections, name, changed),
-  );
+    readFrom(outline, name).length > 0;
+  /** @param {string} name */
+  const menu = (name) => columnMenu(name, outline, corrections, changed);
+  const spare = outline.fields.filter((name) => !inUse(name) && belongs(name, kind)).map(menu);
+  const mayLackHeader = outline.hasHeader || corrections.options.has("noHeader");
+  const noHeader = toggle(corrections, "noHeader", "The first row is a product", changed);
   return [
-    shown.length > 0 && h("div", "mapping", shown),
+    h("h3", "label", "The column read for each field"),
+    !outline.hasHeader && h("p", "muted", "The file has no header, so every row is a product."),
+    h("div", "mapping", outline.fields.filter(inUse).map(menu)),
+    mayLackHeader && h("div", "toggles", noHeader),
+    kind !== "sales" && outline.hasHeader && locationColumns(outline, corrections, changed),
     disclosure(MORE, h("div", "mapping", formats, spare)),
   ];
 }
 
 /**
+ * @param {Outline} outline
+ * @param {string} name of a field
+ */
+function readFrom({ mapping = [] }, name) {
+  return mapping.filter((entry) => entry.field === name).map((entry) => entry.column);
+}
+
+/**
+ * Each column as `map` takes it, and as it is shown. One that has no header of its own goes by
+ * its number, and shows its first cell.
+ * @param {Outline} outline
+ */
+function columnsOf({ headers, hasHeader, firstRow }) {
+  return headers.map((header, index) => {
+    const number = String(index + 1);
+    const isShared = headers.indexOf(header) !== headers.lastIndexOf(header);
+    if (hasHeader && header !== number && !isShared) return { value: header, label: header };
+    const name = isShared ? `${header}, column ${number}` : `Column ${number}`;
+    return { value: number, label: firstRow[index] ? `${name} (${firstRow[index]})` : name };
+  });
+}
+
+/**
+ * @param {Outline} outline
+ * @param {string} column as `map` takes it
+ */
+export function columnLabel(outline, column) {
+  return columnsOf(outline).find(({ value }) => value === column)?.label ?? column;
+}
+
+/**
+ * @param {string} name of a field
+ * @param {Outline} outline
  * @param {Corrections} corrections
- * @param {keyof typeof FORMATS} name
  * @param {() => void} changed
  */
-function formatControl({ options }, name, changed) {
-  const onchange = () => (options.set(name, control.value), changed());
-  const [value, choices] = [options.get(name), FORMAT_CHOICES[name]];
-  const placeholder = name === "location" ? "None" : "Guess";
-  const control = choices
-    ? select([["", "Guess"], ...Object.entries(choices)], value, { name, onchange })
-    : h("input", { type: "text", name, value, placeholder, onchange });
-  return field(FORMATS[name], control);
+function columnMenu(name, outline, corrections, changed) {
+  const columns = [{ value: "", label: UNREAD }, ...columnsOf(outline)];
+  const given = corrections.columns.get(name) ?? [];
+  const chosen = given.length === 1 ? columns.findIndex(({ value }) => value === given[0]) : -1;
+  const read = given.length > 0 ? given : readFrom(outline, name);
+  const labels = read.map((column) => columnLabel(outline, column)).join(", ");
+  const options = [
+    ["guess", chosen >= 0 ? "Guess again" : labels || (outline.mapping ? "Not found" : "Guess")],
+    ...columns.map(({ label }, index) => [String(index), label]),
+  ];
+  const onchange = () => {
+    if (menu.value === "guess") corrections.columns.delete(name);
+    else corrections.columns.set(name, [columns[Number(menu.value)].value]);
+    changed();
+  };
+  const attributes = { name: `column of ${name}`, onchange };
+  const menu = select(options, chosen >= 0 ? String(chosen) : "guess", attributes);
+  return field(fieldLabel(name, corrections.kind), menu);
+}
+
+/**
+ * A box for each column whose header can name a location.
+ * @param {Outline} outline
+ * @param {Corrections} corrections
+ * @param {() => void} changed
+ */
+function locationColumns(outline, corrections, changed) {
+  const read = corrections.columns.get("onHand") ?? readFrom(outline, "onHand");
+  const others = (outline.mapping ?? []).filter(({ field }) => field !== "onHand");
+  const isFree = (/** @type {string} */ name) =>
+    read.includes(name) || others.every(({ column }) => column !== name);
+  const named = columnsOf(outline).filter(({ value, label }) => value === label && isFree(value));
+  const onchange = () => {
+    const ticked = named.filter((_, index) => boxes[index].checked).map(({ value }) => value);
+    if (ticked.length > 0) corrections.columns.set("onHand", ticked);
+    else corrections.columns.delete("onHand");
+    changed();
+  };
+  const boxes = named.map(({ value }) =>
+    h("input", { type: "checkbox", name: `at ${value}`, checked: read.includes(value), onchange }),
+  );
+  const toggles = boxes.map((box, index) => h("label", "toggle", box, named[index].label));
+  const about = { class: "toggles", role: "group", "aria-label": BY_LOCATION };
+  const details = disclosure(BY_LOCATION, h("div", about, toggles));
+  details.open = read.length > 1;
+  return named.length > 1 && details;
 }

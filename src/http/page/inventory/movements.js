@@ -5,7 +5,7 @@ import { json } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { moment, number } from "../lib/format.js";
 import { action, button, loader, notice } from "../lib/widgets.js";
-import { advice } from "./advice.js";
+
 import { MOVEMENTS } from "./record.js";
 /** @import { Item, Point } from "../types.js" */
 
@@ -50,9 +50,7 @@ function drawEntry(entry, reversed) {
   const [question, failure] = [h("div"), h("div")];
   const reverse = async () => {
     const path = `${MOVEMENTS}/${encodeURIComponent(String(id))}/reverse`;
-    const reversal = await json(path, { method: "POST" }).catch((error) => {
-      throw new Error(advice(error.message));
-    });
+    const reversal = await json(path, { method: "POST" });
     reversed(reversal.products);
   };
   const ask = () => {
@@ -63,6 +61,7 @@ function drawEntry(entry, reversed) {
     keep.focus();
   };
   const offer = button("Reverse", ask, { kind: "quiet", icon: "replay" });
+  offer.classList.add("for-writers");
   const canReverse = Boolean(id) && !entry.reversed && !IRREVERSIBLE.includes(kind);
   const what = h(
     "div",

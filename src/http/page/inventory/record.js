@@ -3,7 +3,7 @@
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, field, select } from "../lib/widgets.js";
-import { advice } from "./advice.js";
+
 /** @import { Item } from "../types.js" */
 
 export const MOVEMENTS = "api/inventory/movements";
@@ -22,6 +22,7 @@ const KINDS = [
 const MAY_BE_DATED = ["delivery", "count", "return"];
 const MAY_START_A_PLACE = [...MAY_BE_DATED, "order"];
 const ELSEWHERE = "elsewhere";
+const LARGEST_QUANTITY = 1e12;
 
 /**
  * @param {Item} item
@@ -67,11 +68,7 @@ export function movementForm(item, slot, recorded) {
     if (attempt.body !== JSON.stringify(body)) {
       attempt = { body: JSON.stringify(body), key: newKey() };
     }
-    const receipt = await post(MOVEMENTS, body, { "Idempotency-Key": attempt.key }).catch(
-      (error) => {
-        throw new Error(advice(error.message));
-      },
-    );
+    const receipt = await post(MOVEMENTS, body, { "Idempotency-Key": attempt.key });
     recorded(receipt.product);
   };
 
@@ -110,7 +107,7 @@ function placeControl({ locations }, label) {
   const mustChoose = isDestination || known.length !== 1;
   const elsewhere = h("option", { value: ELSEWHERE }, "Somewhere else…");
   const menu = select(mustChoose ? [["", "Choose…"], ...known] : known, "");
-  const name = h("input", { type: "text" });
+  const name = h("input", { type: "text", maxlength: 200 });
   const nameLabel = `Name of the ${label.toLowerCase()}`;
   const fields = [field(label, menu), field(nameLabel, name)];
 
@@ -137,9 +134,11 @@ function placeControl({ locations }, label) {
  */
 function quantityOf(typed, kind) {
   const text = typed.trim().replace(/^\./, "0.");
-  if (!/^\d{1,13}(\.\d{1,9})?$/.test(text)) {
+  if (!/^\d+(\.\d{1,9})?$/.test(text)) {
     throw new Error("Write the quantity as a number such as 12 or 1.5, with no comma or sign.");
   }
+  if (Number(text) > LARGEST_QUANTITY)
+    throw new Error("That quantity is too large. Is it a barcode?");
   if (Number(text) === 0 && kind !== "count") throw new Error("The quantity must be above zero.");
   return text;
 }

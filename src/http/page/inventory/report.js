@@ -4,10 +4,12 @@ import { figures } from "../cards/table.js";
 import { h } from "../lib/dom.js";
 import { day, number, plural, sum } from "../lib/format.js";
 import { bullets, disclosure, notice } from "../lib/widgets.js";
-import { advice } from "./advice.js";
 import { fieldLabel } from "./fields.js";
+import { columnLabel } from "./mapping.js";
+import { inWords } from "./remedies.js";
 import { summaryFigures } from "./summary.js";
 /** @import { FieldChange, ImportReport, SalesOutcome } from "../types.js" */
+/** @import { Report } from "./types.js" */
 
 /** @param {{ kind: string, added: number | null, changed: number | null, unchanged?: number, archived: number }} counted */
 export function changesOf({ kind, added, changed, unchanged, archived }) {
@@ -21,16 +23,21 @@ export function changesOf({ kind, added, changed, unchanged, archived }) {
   );
 }
 
-/** @param {ImportReport} report */
+/** @param {Report} report */
 export function drawReport(report) {
   const { rowsRead, rowsImported, skipped, skippedTotal, archived, reconciliation } = report;
   const { kind, sales } = report;
-  const warnings = report.warnings.slice(report.alerts.length).map((text) => advice(text, kind));
+  const warnings = report.warningParts
+    .slice(report.alerts.length)
+    .map((parts) => inWords(parts, kind));
   const reasons = (report.mapping ?? []).flatMap(({ field, column, reason }) =>
-    reason ? [`${fieldLabel(field, kind)} is read from "${column}". ${reason}`] : [],
+    reason
+      ? [`${fieldLabel(field, kind)} is read from "${columnLabel(report, column)}". ${reason}`]
+      : [],
   );
-  const rows = `${number(rowsImported)} of ${plural(rowsRead, "row")} can be imported`;
-  const skips = skipped.map(({ line, reason }) => `Line ${line}: ${advice(reason, kind)}`);
+  const sheet = report.sheet ? ` in the sheet "${report.sheet}"` : "";
+  const rows = `${number(rowsImported)} of ${plural(rowsRead, "row")}${sheet} can be imported`;
+  const skips = skipped.map(({ line, reason }) => `Line ${line}: ${reason}`);
   const gone = report.archivedSample.map(({ sku, name }) => (sku ? `${name} (${sku})` : name));
   const lead = sales ? "The file holds:" : "The inventory would then hold:";
   return [

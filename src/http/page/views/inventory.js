@@ -2,18 +2,30 @@
 
 import { Importer } from "../inventory/importer.js";
 import { pendingProposals } from "../inventory/pending.js";
-import { productBrowser } from "../inventory/products.js";
+import { ProductBrowser } from "../inventory/products.js";
 import { summaryFigures } from "../inventory/summary.js";
+import { IMPORTS } from "../inventory/upload.js";
+
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { heading, loader } from "../lib/widgets.js";
+import { heading, loader, notice } from "../lib/widgets.js";
 
-const totals = h("section", { "aria-label": "Totals" });
-const loadTotals = loader(totals, "Loading the totals…", async () =>
-  h("div", "card", summaryFigures(await json("api/inventory/summary"))),
-);
-const products = productBrowser(moved);
-const pending = pendingProposals(moved);
+const SAMPLE =
+  "These are sample products, not your stock. The first stock file that is imported replaces them.";
+
+/** The totals and the imports as they were last drawn. */
+let drawn = "";
+
+const totals = h("section", { class: "stack", "aria-label": "Totals" });
+const loadTotals = loader(totals, "Loading the totals…", async () => {
+  const state = await fetchState();
+  drawn = JSON.stringify(state);
+  const [summary] = state;
+  const isSample = summary.freshness.importId === null;
+  return [isSample && notice("warn", SAMPLE), h("div", "card", summaryFigures(summary))];
+});
+const products = new ProductBrowser(stockChanged);
+const pending = pendingProposals(stockChanged);
 const importer = new Importer(refresh);
 const title = heading("Inventory", "The stock that every answer is drawn from.");
 const view = h("div", "page", title, totals, pending.element, importer.element, products.element);
@@ -28,22 +40,36 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     if (type === "drop" && file) importer.open(file);
   });
 }
+addEventListener("focus", catchUp);
+addEventListener("visibilitychange", catchUp);
 
-/** After one movement, the reader keeps their place. */
-function moved() {
-  loadTotals();
+function fetchState() {
+  return Promise.all([json("api/inventory/summary"), json(IMPORTS)]);
+}
+
+/** Shows what was done in another tab or a terminal. With no news it leaves the view alone. */
+async function catchUp() {
+  if (document.hidden || !view.isConnected || !drawn) return;
+  const state = await fetchState().catch(() => null);
+  if (state && JSON.stringify(state) !== drawn) refresh();
+}
+
+/** Leaves the proposals as they are, so one that was just approved still says so. */
+function stockChanged() {
   importer.refresh();
-  products.reload();
+  return Promise.all([loadTotals(), products.reload()]);
 }
 
 function refresh() {
-  loadTotals();
-  pending.refresh();
-  importer.refresh();
-  products.refresh();
+  return Promise.all([pending.refresh(), stockChanged()]);
 }
 
-export function inventoryView() {
-  refresh();
+/** @param {URLSearchParams} address the filters and the page of the list */
+export function inventoryView(address) {
+  products.goTo(address);
+  refresh().then(() => {
+    // A link to a list should show the list, unless the reader has gone on already.
+    if (address.size > 0 && view.isConnected && scrollY === 0) products.element.scrollIntoView();
+  });
   return view;
 }

@@ -4,6 +4,7 @@ use super::Guesser;
 use crate::import::columns::contents::determines;
 use crate::import::columns::{Cue, Field};
 use crate::import::values::quoted;
+use crate::inventory::{Advice, Remedy};
 
 impl Guesser<'_> {
     /// "Item" is the code beside "Item Name", and the name beside "SKU".
@@ -62,10 +63,11 @@ impl Guesser<'_> {
         }
         if is_prose && self.is_open(Field::Name) {
             let header = quoted(&self.header.label(column));
-            self.mapping.warnings.push(format!(
+            let lead = format!(
                 "The products are named by {header}, which seems to hold descriptions. If another column \
-                 holds their names, use --map name=COLUMN."
-            ));
+                 holds their names, use"
+            );
+            self.mapping.warnings.push(Advice::ending_in(lead, Remedy::column("name", "COLUMN")));
         }
     }
 

@@ -12,7 +12,7 @@ use super::vocabulary::{Key, Names};
 use super::{Columns, Field, Header, Hints, Layout, Mapping, Site, Vocabulary};
 use crate::import::ImportError;
 use crate::import::values::{Number, quoted};
-use crate::inventory::ImportKind;
+use crate::inventory::{Advice, ImportKind, Remedy};
 
 /// Only this many columns are judged by their words and values.
 const COLUMNS_JUDGED: usize = 200;
@@ -114,15 +114,19 @@ impl<'a> Guesser<'a> {
     fn check(&mut self) -> Result<(), ImportError> {
         let has_product = Field::IDENTIFIERS.iter().any(|&field| self.mapping.columns.has(field));
         let problem = if self.mapping.quantities().next().is_none() {
-            let hint = self.mapping.layout.no_stock_hint.as_deref().unwrap_or(
-                "Name it with --map quantity=COLUMN (?map=quantity=COLUMN over HTTP), or give \
-                 its number if the file has no header.",
-            );
-            format!("No column was recognised as the quantity. {hint}")
+            let lead = match self.header.line {
+                0 => "The file has no header, so its columns go by their numbers. Name it with",
+                _ => "Name it with",
+            };
+            let remedy = Advice::ending_in(lead, Remedy::column("quantity", "COLUMN"))
+                .over_http("map=quantity=COLUMN");
+            let hint = self.mapping.layout.no_stock_hint.clone().unwrap_or(remedy);
+            Advice::from("No column was recognised as the quantity. ").and(hint)
         } else if !has_product {
-            "No column was recognised as the product. Name one with --map name=COLUMN or \
-             --map sku=COLUMN (?map=name=COLUMN over HTTP)."
-                .to_owned()
+            let lead = Advice::from("No column was recognised as the product. Name one with ")
+                .and(Remedy::column("name", "COLUMN"))
+                .and(" or");
+            Advice::ending_in(lead, Remedy::column("sku", "COLUMN")).over_http("map=name=COLUMN")
         } else {
             return Ok(());
         };
@@ -234,10 +238,10 @@ impl<'a> Guesser<'a> {
         let reason = "It is the first of two columns with this name.".to_owned();
         let first = Suggestion::from_values(Field::OnHand, (a + 1).to_string(), reason);
         let (name, a, b) = (quoted(&self.header.label(a)), a + 1, b + 1);
-        let problem = format!(
-            "Columns {a} and {b} are both called {name}. Choose one with --map quantity={a}, or \
-             rename them after their locations and map both."
-        );
+        let problem =
+            Advice::from(format!("Columns {a} and {b} are both called {name}. Choose one with "))
+                .and(Remedy::column("quantity", &a.to_string()))
+                .and(", or rename them after their locations and choose both.");
         ImportError::unsettled(
             problem,
             self.header,

@@ -6,6 +6,7 @@ use crate::import::columns::phrase::Phrase;
 use crate::import::columns::{Cue, Field};
 use crate::import::values::{Number, key, quoted};
 use crate::inventory::ImportKind;
+use crate::inventory::{Advice, Remedy};
 
 impl Guesser<'_> {
     pub(super) fn find_quantity(&mut self) {
@@ -56,9 +57,9 @@ impl Guesser<'_> {
         let phrase = &self.phrases[column];
         if phrase.stock_rank() == 0 || phrase.has_unknown_words {
             let used = self.label(column);
-            self.mapping.warnings.push(format!(
-                "{used} was taken as the quantity. {reason} If it is something else, use --map quantity=COLUMN."
-            ));
+            let lead =
+                format!("{used} was taken as the quantity. {reason} If it is something else, use");
+            self.mapping.warnings.push(choose_quantity(lead, "COLUMN"));
         }
     }
 
@@ -132,10 +133,10 @@ impl Guesser<'_> {
                 self.release(Field::OnHand, chosen);
                 self.assign_because(Field::OnHand, balance[3], &reason);
                 let passed = self.label(chosen);
-                self.mapping.warnings.push(format!(
-                    "The quantity was read from {closing}, not from {passed}. {reason} To change that, use \
-                     --map quantity={passed}."
-                ));
+                let lead = format!(
+                    "The quantity was read from {closing}, not from {passed}. {reason} To change that, use"
+                );
+                self.mapping.warnings.push(choose_quantity(lead, &passed));
             }
             Some(_) => {}
         }
@@ -235,13 +236,14 @@ impl Guesser<'_> {
     }
 
     /// Beside cases and their size, another figure is most likely the loose rest.
-    fn why_no_column_fits(&self) -> Option<String> {
+    fn why_no_column_fits(&self) -> Option<Advice> {
         let size = self.label(self.mapping.columns.get(Field::CaseSize)?);
         let cases = self.label(*self.free(&self.vocabulary.words.cases).first()?);
-        Some(format!(
+        let lead = format!(
             "The stock seems to be {cases} times {size}, plus any loose units, so no one column holds \
-             it. Add a column \"Quantity\" with that sum. If a column does hold it, use --map quantity=COLUMN."
-        ))
+             it. Add a column \"Quantity\" with that sum. If a column does hold it, use"
+        );
+        Some(choose_quantity(lead, "COLUMN"))
     }
 
     fn suggest_quantity(&mut self) {
@@ -277,7 +279,7 @@ impl Guesser<'_> {
         let Some(column) = self.mapping.columns.get(Field::OnHand) else { return };
         self.mapping.value.take_if(|value| *value == column);
         if self.fixed.contains(&Field::OnHand)
-            || self.mapping.warnings.iter().any(|it| it.contains("--map quantity"))
+            || self.mapping.warnings.iter().any(|it| it.suggests_mapping("quantity"))
         {
             return;
         }
@@ -307,16 +309,23 @@ impl Guesser<'_> {
         let rival = self.free(names).into_iter().chain(ignored).chain(plainer).find(has_figures);
         let used = self.label(column);
         let warning = match rival.map(|rival| self.label(rival)) {
-            Some(rival) => format!(
-                "The quantity was read from {used}, not from {rival}. To change that, use \
-                 --map quantity={rival}."
+            Some(rival) => choose_quantity(
+                format!("The quantity was read from {used}, not from {rival}. To change that, use"),
+                &rival,
             ),
-            None if !sure => format!(
-                "{used} was taken as the quantity, for want of a clearer name. If it is \
-                 something else, use --map quantity=COLUMN."
+            None if !sure => choose_quantity(
+                format!(
+                    "{used} was taken as the quantity, for want of a clearer name. If it is \
+                 something else, use"
+                ),
+                "COLUMN",
             ),
             None => return,
         };
         self.mapping.warnings.push(warning);
     }
+}
+
+fn choose_quantity(lead: String, column: &str) -> Advice {
+    Advice::ending_in(lead, Remedy::column("quantity", column))
 }

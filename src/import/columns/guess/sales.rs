@@ -8,6 +8,7 @@ use crate::import::columns::vocabulary::Names;
 use crate::import::columns::{Field, Mapping, Site};
 use crate::import::source::Record;
 use crate::import::values::{DecimalMark, Number};
+use crate::inventory::{Advice, Remedy};
 
 /// The fields that mean in a file of sales what they mean in one of stock.
 const SHARED: [Field; 11] = [
@@ -56,9 +57,9 @@ impl Guesser<'_> {
         self.mapping.sites = vec![Site { name: None, columns: self.mapping.columns }];
         self.check()?;
         if !self.mapping.columns.has(Field::Updated) {
-            let problem =
-                "No column was recognised as the date of the sale. Name it with --map date=COLUMN.";
-            return Err(ImportError::columns(problem.to_owned(), self.header));
+            let problem = "No column was recognised as the date of the sale. Name it with";
+            let problem = Advice::ending_in(problem, Remedy::column("date", "COLUMN"));
+            return Err(ImportError::columns(problem, self.header));
         }
         Ok(self.mapping)
     }

@@ -63,7 +63,13 @@ pub fn copy_sheets(request: &Request, folder: &Path) -> Result<Book, ImportError
         sheets.push(Sheet { name, is_active: at == active, merges, damage });
     }
     let guessed_encoding = extras.guessed_encoding.filter(|_| given.is_none());
-    Ok(Book { format, sheets, guessed_encoding: guessed_encoding.map(|it| it.name().to_owned()) })
+    let visible = choose(&book, None, active)?.into_iter().map(|(_, name)| name).collect();
+    Ok(Book {
+        format,
+        sheets,
+        visible,
+        guessed_encoding: guessed_encoding.map(|it| it.name().to_owned()),
+    })
 }
 
 fn open(

@@ -82,6 +82,8 @@ pub struct Book {
     pub format: Format,
     /// The one that was asked for, or those that are visible.
     pub sheets: Vec<Sheet>,
+    /// The names of the visible sheets, also where one was asked for.
+    pub visible: Vec<String>,
     /// Of an old workbook that does not state its own.
     pub guessed_encoding: Option<String>,
 }

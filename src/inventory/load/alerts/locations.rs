@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Alert, AlertKind, Concern};
-use crate::inventory::ImportKind;
 use crate::inventory::item::Item;
 use crate::inventory::load::difference::pair_levels;
 use crate::inventory::load::merge::{Fate, Merged};
 use crate::inventory::load::scope::{Location, Scope};
+use crate::inventory::{Advice, ImportKind, Remedy};
 use crate::text::shorten;
 
 /// Of each kind.
@@ -69,18 +69,20 @@ impl Lines {
             let at = name.as_ref().map(|name| format!(" at {}", shorten(name, 60))).unwrap_or_default();
             let message = format!(
                 "{removed} of the {lines} lines{at} are removed, as the file gives no figure for them. If it \
-                 lists only what was counted or delivered, import it with --kind count or --kind delivery."
+                 lists only what was counted or delivered, import it with"
             );
-            Some(Alert::new(AlertKind::MostRemoved, message))
+            let remedy = Remedy::new("kind", &["count", "delivery"]);
+            Some(Alert::new(AlertKind::MostRemoved, Advice::ending_in(message, remedy)))
         });
         let doubled = self.copied.iter().filter_map(|(place, (copied, new_place))| {
             let (old, new) = (scope.known.get(place)?, scope.new_places.get(new_place)?);
             let (from, to) = old.name.as_ref().zip(new.name.as_ref())?;
             let message = format!(
                 "\"{to}\" is a new location, and {copied} of its products are also at \"{from}\", which the file \
-                 does not name. If they are one place, its stock is doubled: say so with \
-                 --rename-location \"{from}={to}\"."
+                 does not name. If they are one place, its stock is doubled: say so with"
             );
+            let remedy = Remedy::new("renameLocation", &[&format!("\"{from}={to}\"")]);
+            let message = Advice::ending_in(message, remedy);
             let rename_location = Some(format!("{from}={to}"));
             let alert = Alert { kind: AlertKind::NewLocation, message, rename_location };
             (copied * 2 > old.lines.min(new.lines)).then_some(alert)

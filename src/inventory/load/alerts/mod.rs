@@ -12,6 +12,7 @@ use super::merge::Merged;
 use super::outcome::Sample;
 use super::scope::Scope;
 use crate::inventory::item::{Item, local_date};
+use crate::inventory::{Advice, Remedy};
 use crate::text::shorten;
 
 const PRODUCTS_NAMED: usize = 5;
@@ -21,13 +22,14 @@ const PRODUCTS_NAMED: usize = 5;
 #[serde(rename_all = "camelCase")]
 pub struct Alert {
     pub kind: AlertKind,
-    pub message: String,
+    #[schemars(with = "String")]
+    pub message: Advice,
     /// The value of `renameLocation` that says that a new location is an old one renamed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rename_location: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum AlertKind {
     MostRemoved,
@@ -50,8 +52,8 @@ pub enum AlertKind {
 }
 
 impl Alert {
-    pub fn new(kind: AlertKind, message: String) -> Self {
-        Self { kind, message, rename_location: None }
+    pub fn new(kind: AlertKind, message: impl Into<Advice>) -> Self {
+        Self { kind, message: message.into(), rename_location: None }
     }
 }
 
@@ -89,7 +91,7 @@ impl Concern {
             Self::LocationsLost => (
                 Some(LocationsLost),
                 "The file has no locations, so stock that is kept by location becomes one total",
-                "To keep them, export the file with its locations, or say where it is with --location.",
+                "To keep them, export the file with its locations, or say where it is with",
             ),
             Self::UnitConverted => (
                 Some(UnitChanged),
@@ -114,7 +116,7 @@ impl Concern {
             Self::NeedsLocation => (
                 Some(LinesLeftOut),
                 "The line is left out, as it gives no location and there are several",
-                "Add a location column, or say where it is with --location.",
+                "Add a location column, or say where it is with",
             ),
             Self::OtherUnit => (
                 Some(LinesLeftOut),
@@ -169,6 +171,12 @@ impl Concern {
             Self::Unreadable => (None, "The row cannot be read", "What was stored stays as it is."),
         }
     }
+
+    /// The option that its wording leads up to.
+    fn remedy(self) -> Option<Remedy> {
+        matches!(self, Self::LocationsLost | Self::NeedsLocation)
+            .then(|| Remedy::new("location", &[]))
+    }
 }
 
 /// Gathers the alerts as items go by.
@@ -201,7 +209,7 @@ impl Watch {
     }
 
     /// The alerts, and the plain warnings.
-    pub fn finish(&self, scope: &Scope) -> (Vec<Alert>, Vec<String>) {
+    pub fn finish(&self, scope: &Scope) -> (Vec<Alert>, Vec<Advice>) {
         let repeated =
             scope.delivered_before.map(|at| Alert::new(AlertKind::RepeatedDelivery, repeat(at)));
         let mut alerts = Vec::from_iter(repeated);
@@ -215,6 +223,10 @@ impl Watch {
             let products = if sample.total == 1 { "product" } else { "products" };
             let message =
                 format!("{lead}, for {} {products}: {}. {advice}", sample.total, named.join("; "));
+            let message = match concern.remedy() {
+                Some(remedy) => Advice::ending_in(message, remedy),
+                None => message.into(),
+            };
             match kind {
                 Some(kind) => alerts.push(Alert::new(kind, message)),
                 None => warnings.push(message),

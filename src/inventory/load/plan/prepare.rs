@@ -6,7 +6,7 @@ use sqlx::AnyConnection;
 
 use super::Plan;
 use crate::inventory::item::Item;
-use crate::inventory::load::identity::Identity;
+use crate::inventory::load::identity::{BLANK, Identity, SortKey, sort_key};
 use crate::inventory::load::intake::StagedFile;
 use crate::inventory::load::pairing::{Matcher, OldItems, Pairing, Reach};
 use crate::inventory::load::spill::{Spill, SpillWriter};
@@ -27,6 +27,7 @@ impl Inventory {
     ) -> Result<(Import, Plan)> {
         let mut tx = self.database.begin_read().await?;
         let live = imports::live(&mut tx).await?;
+        file.scope.base = live.generation;
         let locations =
             totals::breakdown(&mut tx, live.generation, Dimension::Location, None).await?;
         file.scope.meet(if live.is_sample() { Vec::new() } else { locations })?;
@@ -125,11 +126,40 @@ impl Paired {
         .await
     }
 
+    /// Puts the old items that the file does not list among its own, in the order of their SKUs.
+    fn add_unlisted(&mut self, unlisted: &[u32]) -> Result<()> {
+        if unlisted.is_empty() {
+            return Ok(());
+        }
+        let mut all = Vec::with_capacity(self.pairings.len() + unlisted.len());
+        for pairing in std::mem::take(&mut self.pairings) {
+            // A count or a delivery may give only a name or a barcode, and the item keeps its SKU.
+            let row = pairing.first_row(&self.file.rows);
+            let key = match pairing.old.filter(|_| row.is_some_and(|it| it.identity.sku == BLANK)) {
+                Some(old) => self.old_key(old)?,
+                None => row.map(|row| row.order).unwrap_or_default(),
+            };
+            all.push((key, pairing));
+        }
+        for &old in unlisted {
+            all.push((self.old_key(old)?, Pairing { rows: 0..0, old: Some(old) }));
+        }
+        all.sort_unstable_by_key(|(key, it)| (*key, it.rows.is_empty(), it.rows.start, it.old));
+        self.pairings = all.into_iter().map(|(_, pairing)| pairing).collect();
+        self.pairings.shrink_to_fit();
+        Ok(())
+    }
+
+    fn old_key(&mut self, old: u32) -> Result<SortKey> {
+        Ok(sort_key(&self.spill.read(self.old.offsets[old as usize])?))
+    }
+
     fn finish(mut self) -> Result<Plan> {
         let reaches = self.old.reaches.clone();
         let is_stocked = |index: &u32| reaches[*index as usize] != Reach::Archived;
         let (staying, to_archive): (Vec<_>, Vec<_>) =
             self.unpaired.iter().partition(|it| is_stocked(it));
+        self.add_unlisted(&staying)?;
         let namesakes = if self.file.scope.request.kind == ImportKind::Stock {
             let keeps_stock = |index: &u32| reaches[*index as usize] != Reach::Wholly;
             self.matcher().namesakes(staying.iter().copied().filter(keeps_stock))
@@ -137,11 +167,10 @@ impl Paired {
             let live = self.live;
             self.matcher().namesakes((0..live).filter(is_stocked))
         };
-        let Self {
-            file, spill, old: OldItems { offsets, identities, .. }, mut pairings, live, ..
-        } = self;
+        let Self { file, spill, old: OldItems { offsets, identities, .. }, pairings, live, .. } =
+            self;
         drop(identities);
-        pairings.extend(staying.into_iter().map(|old| Pairing { rows: 0..0, old: Some(old) }));
+
         within(pairings.len(), MOST_ITEMS as usize - 1, "products")?;
         Ok(Plan {
             now_ms: file.scope.request.now().timestamp_millis(),
