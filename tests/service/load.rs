@@ -111,6 +111,23 @@ async fn read_reply(mut client: TcpStream) -> String {
 }
 
 #[tokio::test]
+async fn slow_uploads_hold_up_no_other_import() {
+    let app = TestApp::start([prose("")]).await;
+    let file = "SKU,Name,Quantity\nA1,Tea,3\n";
+    let mut slow = Vec::new();
+    for _ in 0..6 {
+        slow.push(begin_post(&app, "/api/inventory/imports?dryRun=true", file.len()).await);
+    }
+    assert_eq!(app.post("/api/inventory/imports").body(file).send().await.unwrap().status(), 200);
+    // None of them had to time out to make room.
+    for mut upload in slow {
+        upload.write_all(file.as_bytes()).await.unwrap();
+        let reply = read_reply(upload).await;
+        assert!(reply.starts_with("HTTP/1.1 200"), "{reply}");
+    }
+}
+
+#[tokio::test]
 async fn sigterm_does_not_wait_for_half_sent_requests() {
     let launch = Launch::default().config("server.drain_seconds = 3600");
     let mut app = TestApp::start_with(launch, [prose("")]).await;
