@@ -72,7 +72,7 @@ test("the rest of a long order or list can be reached", async (t) => {
 
 const NUMBERED = `SKU,Name,Category,Quantity,Unit,Reorder point,Cost
 1,Chai with a rather long name on its label,1,39,each,50,£18
-14,Tofu,7,35,each,50,£0.125
+14,Tofu,7,35,kg,50,£0.125
 `;
 
 test("on a phone a list shows its quantity, and a SKU is not taken for one", async (t) => {
@@ -88,6 +88,7 @@ test("on a phone a list shows its quantity, and a SKU is not taken for one", asy
     const { x, width } = await card.locator(`td[data-key=${key}]`).first().boundingBox();
     assert.ok(x + width < page.viewportSize().width - 16, `${key} is off screen`);
   }
+  await lists(page.locator("td[data-key=expected]"), ["39", "35 kg"]);
   const { exchange } = await call("getProductStockStatus", { productId: "chai" });
   await shows(exchange, "SKU 1 · Category: 1", "39 available", "39 left", "Cost £18.00");
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gate, say } from "./support/model.js";
+import { decide, gate, say } from "./support/model.js";
 import { askOnPage, enterKey, lists, openPage, press, shows } from "./support/page.js";
 import { until } from "./support/service.js";
 import { MOUSE_ANSWER, aboutLowStock, aboutMouse } from "./support/stock.js";
@@ -26,6 +26,22 @@ test("a double click on Send asks once, and does not stop the answer", async (t)
   writing.open();
   await shows(page.locator(".exchange"), MOUSE_ANSWER);
   await lists(questions(page), ["PRD002?"]);
+});
+
+test("a stopped answer whose card is on screen is what a follow-up refers to", async (t) => {
+  const tab = await openPage(t);
+  const { page, model } = tab;
+  await askFirst(tab);
+  model.script(decide("getProductStockStatus", { productId: "PRD004" }), say(gate()));
+  await shows(await askOnPage(page, "And the screens?"), "Monitor");
+  await until(() => model.requests.length === 4);
+  await press(page, "Stop");
+  model.script(decide("getLastStockUpdate", { productId: "PRD004" }), say("Here it is."));
+  await shows(await askOnPage(page, "When was it updated?"), "Run details");
+  assert.match(
+    JSON.stringify(model.requests[4].messages.slice(1)),
+    /the screens.*Monitor \(PRD004\)/,
+  );
 });
 
 test("a conversation that fails to load is kept, and no question goes ahead of it", async (t) => {

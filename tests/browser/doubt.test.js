@@ -14,6 +14,7 @@ test("an ambiguous name offers its candidates as buttons", async (t) => {
   const exchange = await askOnPage(page, "how much tape have we got");
   const readings = exchange.getByRole("group", { name: "Other readings" });
   await shows(readings, "Masking Tape", "Tape Measure 5 m");
+  assert.doesNotMatch(await exchange.innerText(), /Tool error/);
   await assertUsable(page);
 
   model.script(decide("getProductStockStatus", { productId: "Masking Tape" }));

@@ -120,8 +120,8 @@ test("a total of money is rounded exactly", () => {
 });
 
 test("a price has two decimals, or up to four for fractions of a cent", () => {
-  const prices = ["3", "3.5", "0.125", "0.33333333"].map((price) => money(price, "€"));
-  assert.deepEqual(prices, ["€3.00", "€3.50", "€0.125", "€0.3333"]);
+  const prices = ["3", "3.5", "0.125", "-0.33333333"].map((price) => money(price, "€"));
+  assert.deepEqual(prices, ["€3.00", "€3.50", "€0.125", "-€0.3333"]);
 });
 
 test("a code that a spreadsheet would turn into a number is written as text", () => {

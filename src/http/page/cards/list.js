@@ -1,13 +1,13 @@
 // A card's rows, and the way to those that it does not hold.
 
 import { h } from "../lib/dom.js";
-import { DECIMAL, day, money, priceDecimals } from "../lib/format.js";
+import { DECIMAL, day, money, number, priceDecimals, unitAfterFigure } from "../lib/format.js";
 import { plainCell, table } from "./table.js";
 /** @import { List } from "../types.js" */
 
 /**
- * A SKU stands labelled under its name. In a column of its own it pushes the quantity off a
- * phone's screen, and a SKU such as 14 is then taken for the quantity.
+ * A SKU stands labelled under its name, and a unit under its figure. In columns of their own they
+ * push the quantity off a phone's screen, and a SKU such as 14 is then taken for the quantity.
  * @param {List} list
  */
 export function listRows({ title, columns, rows }) {
@@ -15,12 +15,15 @@ export function listRows({ title, columns, rows }) {
   const decimalsOf = (key) => priceDecimals(rows.map((row) => String(row[key])));
   const prices = columns.filter((column) => column.money === "price");
   const decimals = new Map(prices.map(({ key }) => [key, decimalsOf(key)]));
-  const shown = columns.filter(({ key }) => key !== "sku");
+  const measured = columns.find(({ numeric }, at) => numeric && columns[at + 1]?.key === "unit");
+  const shown = columns.filter(({ key }) => key !== "sku" && !(key === "unit" && measured));
   return table(title, shown, rows, (column, row) => {
     const text = String(row[column.key] ?? "");
     if (column.key === "name" && row.sku && row.sku !== text) {
       return [text, h("p", "label", `SKU ${row.sku}`)];
     }
+    const unit = column === measured && unitAfterFigure(String(row.unit ?? ""));
+    if (unit) return [number(row[column.key]), h("p", "label", unit)];
     if (column.key === "expiresOn" && text) return day(text);
     if (!column.money || !DECIMAL.test(text)) return plainCell(column, row);
     return money(text, String(row.currency ?? ""), decimals.get(column.key) ?? 2);

@@ -52,7 +52,7 @@ export function money(amount, currency, decimals = priceDecimals([amount])) {
   const gap = /\p{L}$/u.test(currency ?? "") ? " " : "";
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
   const rounded = new Intl.NumberFormat("en", digits).format(/** @type {`${number}`} */ (amount));
-  return `${currency ?? ""}${gap}${rounded}`;
+  return rounded.replace(/^-?/, (sign) => `${sign}${currency ?? ""}${gap}`);
 }
 
 /**
