@@ -67,7 +67,7 @@ test("the rest of a long order or list can be reached", async (t) => {
 
   const list = (await call("listProducts", { status: "out_of_stock" })).card;
   await list.getByRole("link", { name: "See or download the whole list" }).click();
-  assert.equal(new URL(page.url()).hash, "#/inventory?status=out_of_stock");
+  await shows(page.locator(".catalogue"), "of 520 products");
 });
 
 const NUMBERED = `SKU,Name,Category,Quantity,Unit,Reorder point,Cost

@@ -14,7 +14,7 @@ test("an ambiguous name offers its candidates as buttons", async (t) => {
   const exchange = await askOnPage(page, "how much tape have we got");
   const readings = exchange.getByRole("group", { name: "Other readings" });
   await shows(readings, "Masking Tape", "Tape Measure 5 m");
-  assert.doesNotMatch(await exchange.innerText(), /Tool error/);
+  await lists(exchange.locator(".decision .badge"), ["Needs more detail"]);
   await assertUsable(page);
 
   model.script(decide("getProductStockStatus", { productId: "Masking Tape" }));

@@ -53,7 +53,7 @@ test("without a clipboard the order is shown, and one that is no longer due says
 test("a count sheet is downloaded whole, with the key", async (t) => {
   const key = "full-key-of-this-test";
   const { page, model, url } = await openPage(t, { env: { AGENT_API_KEYS: key } });
-  const rows = Array.from({ length: 600 }, (_, n) => `P${1000 + n},Part ${1000 + n},Shop,${n}`);
+  const rows = Array.from({ length: 600 }, (_, n) => `00${1000 + n},Part ${1000 + n},Shop,${n}`);
   const body = ["SKU,Name,Location,Quantity", ...rows].join("\n");
   const headers = { Authorization: `Bearer ${key}` };
   await fetch(`${url}/api/inventory/imports`, { method: "POST", headers, body });
@@ -68,4 +68,5 @@ test("a count sheet is downloaded whole, with the key", async (t) => {
     /CSV of all 600/,
   );
   assert.equal(file.match(/Part \d+/g).length, 600);
+  assert.ok(file.includes('"=""001000"""'));
 });

@@ -24,7 +24,7 @@ function route() {
     case "inventory":
       return hasInventory ? [name, inventoryView(filters)] : ["ask", askView()];
     case "quality":
-      return [name, qualityView(filters)];
+      return [name, qualityView()];
     default:
       return ["ask", askView()];
   }

@@ -289,11 +289,6 @@ export interface RunPage {
   next: string | null;
 }
 
-export interface Replay {
-  run: Run;
-  changes: { kind: string; decision: number | null; summary: string }[];
-}
-
 export type StreamEvent =
   | { type: "RUN_STARTED"; threadId: string; runId: string }
   | { type: "REASONING_MESSAGE_CONTENT"; delta: string }
@@ -405,21 +400,4 @@ export interface ImportReport extends Layout {
   unchanged: number;
   archived: number;
   archivedSample: { sku: string | null; name: string }[];
-}
-
-export interface Calibration {
-  count: number;
-  auroc: number | null;
-  brier: number | null;
-  bins: { from: number; to: number; count: number; correct: number }[];
-}
-
-export interface Quality {
-  runs: number;
-  marked: number;
-  correct: number;
-  stated: Calibration;
-  measured: Calibration;
-  confusions: { expected: string; chosen: string; count: number }[];
-  runnersUp: { chosen: string; runnerUp: string; count: number }[];
 }

@@ -1,6 +1,6 @@
 // The title of a list, and its download.
 
-import { text } from "../lib/api.js";
+import { spreadsheetText } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { saveCsv, saveCsvText } from "../lib/download.js";
 import { number } from "../lib/format.js";
@@ -21,7 +21,7 @@ export function listHead({ title, total, columns, rows, csv }) {
   const hasCurrency = columns.some((column) => column.money) && rows.some((row) => row.currency);
   const save = async () =>
     whole
-      ? saveCsvText(title, await text(whole, "text/csv"))
+      ? saveCsvText(title, await spreadsheetText(whole))
       : saveCsv(title, hasCurrency ? [...columns, CURRENCY] : columns, rows);
   const share = whole ? `all ${number(total)}` : `these ${rows.length}`;
   const failure = h("div", "card-body");

@@ -1,6 +1,6 @@
 // What can be done with each supplier's draft order.
 
-import { json, text } from "../lib/api.js";
+import { json, spreadsheetText, text } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { saveCsvText } from "../lib/download.js";
 import { plural, sum } from "../lib/format.js";
@@ -83,7 +83,7 @@ async function fetchOrder(search) {
   const path = `${DRAFT}?${search}`;
   const [draft, csv, message] = await Promise.all([
     json(path, { headers: { Accept: "application/json" } }),
-    text(path, "text/csv"),
+    spreadsheetText(path),
     text(path, "text/plain"),
   ]);
   /** @type {DraftOrder | undefined} */

@@ -77,6 +77,14 @@ export async function text(path, type) {
 }
 
 /**
+ * A list as CSV for a spreadsheet, which then keeps a code such as 00123 as it is.
+ * @param {string} path
+ */
+export function spreadsheetText(path) {
+  return text(`${path}${path.includes("?") ? "&" : "?"}codesAsText=true`, "text/csv");
+}
+
+/**
  * @param {string} path
  * @param {object} body
  * @param {Record<string, string>} [headers]

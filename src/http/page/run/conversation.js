@@ -15,7 +15,7 @@ const POLL_MS = 2000;
 export class Conversation {
   /** @type {Exchange[]} oldest first */
   #exchanges = [];
-  /** Whether what is on screen reaches back to where the "earlier" button goes on. */
+  /** False after a reload, until the thread's latest questions have arrived. */
   #isLoaded = !this.threadId;
   #list = h("div");
   #earlier = h("div", "earlier");
@@ -105,7 +105,8 @@ export class Conversation {
   async #fetch(cursor, limit) {
     const { threadId } = this;
     if (!threadId) return null;
-    const query = new URLSearchParams({ threadId, limit: `${limit}`, ...(cursor && { cursor }) });
+    const query = new URLSearchParams({ threadId, source: "query", limit: `${limit}` });
+    if (cursor) query.set("cursor", cursor);
     const page = await json(`api/runs?${query}`);
     return threadId === this.threadId ? page : null;
   }
