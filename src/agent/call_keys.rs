@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// From a field's name to the key that the model writes for it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -14,12 +14,13 @@ impl CallKeys {
         self.0.get(field).map_or(field, String::as_str)
     }
 
-    /// Gives a call's fields their own names back.
-    pub fn restore(&self, fields: &mut Value) {
-        let Value::Object(fields) = fields else { return };
+    /// Gives a call's fields their own names back. Where a field has its name already, the key is
+    /// left alone: it may be an argument of the tool.
+    pub fn restore(&self, fields: &mut Map<String, Value>) {
         for (field, key) in &self.0 {
-            if let Some(value) = fields.shift_remove(key) {
-                fields.entry(field).or_insert(value);
+            if !fields.contains_key(field) {
+                let value = fields.shift_remove(key);
+                fields.extend(value.map(|value| (field.clone(), value)));
             }
         }
     }

@@ -43,9 +43,9 @@ pub fn add_to(toolbox: Toolbox, settings: DeclineSettings) -> Toolbox {
     };
     let mut toolbox = toolbox.with(Decline(settings), guide);
     // The causes come from the config, so the derived schema cannot list them.
-    match toolbox.entries.last_mut() {
-        Some(entry) if causes.is_empty() => entry.schema["properties"] = json!({}),
-        Some(entry) => entry.schema["properties"]["cause"]["enum"] = json!(causes),
+    match toolbox.specs_mut().last() {
+        Some(spec) if causes.is_empty() => spec.schema["properties"] = json!({}),
+        Some(spec) => spec.schema["properties"]["cause"]["enum"] = json!(causes),
         None => {}
     }
     toolbox

@@ -3,10 +3,10 @@
 use super::arguments::{ArgumentKind, Conversation, Sources};
 use super::examples::{Near, Nearest};
 use super::question::Asked;
-use super::{Agent, grammar};
+use super::{Agent, DECLINE, grammar};
 use crate::model::Encoded;
-use crate::runs::{Decision, Run};
-use crate::tool::schema;
+use crate::runs::{Decision, ExampleSource, Run};
+use crate::tool::{ToolSpec, schema};
 
 pub struct Deliberation<'a> {
     pub agent: &'a Agent,
@@ -14,6 +14,8 @@ pub struct Deliberation<'a> {
     pub nearest: Nearest,
     /// The examples in the prompt now, nearest first.
     pub shown: Vec<Near>,
+    /// The tools that this question is offered besides those that every one is.
+    pub picked_tools: Vec<String>,
     /// The call that was doubted, once the model has been asked to think again.
     pub set_aside: Option<Decision>,
 }
@@ -49,24 +51,46 @@ impl<'a> Deliberation<'a> {
         let may_name = !history.is_empty() || !conversation.asked.spans().is_empty();
         let wording = conversation.asked.wording();
         let previous = conversation.previous_meaning();
-        let nearest = agent.bank.index().nearest(&wording, previous.as_ref(), may_name);
-        let mut begun = Self { agent, conversation, nearest, shown: Vec::new(), set_aside: None };
+        let mut nearest = agent.bank.index().nearest(&wording, previous.as_ref(), may_name);
+        // The built-in examples decline whatever is not about stock, which another tool may answer.
+        if agent.picker.has_a_tool_for(question) {
+            nearest.retain(|it| it.tool != DECLINE || it.source != ExampleSource::BuiltIn);
+        }
+        let leaders = nearest.first(1);
+        let last_call = history.last().and_then(|run| run.accepted().last());
+        let of_examples = leaders.iter().map(|near| near.entry.tool.as_str());
+        let wanted: Vec<_> = of_examples.chain(last_call.map(|call| call.tool.as_str())).collect();
+        let picked_tools = agent.picker.pick(question, &wanted);
+        nearest.retain(|entry| {
+            let is_on_offer = |spec| agent.picker.always_offers(spec);
+            picked_tools.contains(&entry.tool) || agent.tool(&entry.tool).is_some_and(is_on_offer)
+        });
+        let (shown, set_aside) = (Vec::new(), None);
+        let mut begun = Self { agent, conversation, nearest, shown, picked_tools, set_aside };
         begun.show_first_examples();
         begun
     }
 
     pub fn show_first_examples(&mut self) {
-        self.shown = self.nearest.first(self.agent.examples.shown);
+        self.show(self.nearest.first(self.agent.examples.shown));
     }
 
     pub fn think_again(&mut self, doubted: Decision) {
-        self.shown = self.nearest.varied(self.agent.examples.shown_in_doubt);
+        self.show(self.nearest.varied(self.agent.examples.shown_in_doubt));
         self.set_aside = Some(doubted);
+    }
+
+    /// A guide's example that every prompt starts with is not shown again.
+    fn show(&mut self, examples: Vec<Near>) {
+        let fixed = self.agent.prompt.fixed.iter().filter(|it| it.source == ExampleSource::Config);
+        self.shown = examples;
+        self.shown.retain(|near| fixed.clone().all(|it| it.question != near.entry.question));
     }
 
     /// The grammar of the next call. `is_first_try` lets the model translate a name.
     pub fn grammar(&self, has_results: bool, is_first_try: bool) -> Encoded<serde_json::Value> {
-        let offers = self.agent.settings.narrow_arguments.then(|| match has_results {
+        let narrows = self.agent.settings.narrow_arguments && !self.agent.kinds.is_empty();
+        let offers = narrows.then(|| match has_results {
             true => self.conversation.later_offers(),
             false => self.conversation.offers(is_first_try, &self.shown),
         });
@@ -76,14 +100,15 @@ impl<'a> Deliberation<'a> {
                 let quotes = self.conversation.asked.quotes();
                 (!quotes.is_empty()).then(|| pattern.replace("QUOTE", &quotes.join("|")))
             });
-        grammar::of(&self.agent.augmenter, &prompt.keys, offers.as_ref(), pattern)
+        grammar::of(self.agent, &self.picked_tools, offers.as_ref(), pattern)
     }
 
     /// Holds an admitted call's arguments against the conversation and `results`. It may mend them.
     pub async fn check(&self, decision: &mut Decision, results: Vec<&str>) -> Result<(), String> {
         let Agent { augmenter, kinds, settings, .. } = self.agent;
+        let known = |spec: &&ToolSpec| self.agent.knows_arguments_of(&spec.name);
+        let Some(tool) = augmenter.tool(&decision.tool).filter(known) else { return Ok(()) };
         kinds.strip_controls(&mut decision.arguments);
-        let Some(tool) = augmenter.tool(&decision.tool) else { return Ok(()) };
         self.conversation.complete(decision, &tool.schema, &self.agent.language);
         if !settings.check_arguments {
             return Ok(());

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::deliberation::Deliberation;
 use super::ending::Stop;
 use super::examples::Near;
+use super::execution::ReadyCall;
 use super::probability::Measurer;
 use super::reply::Reply;
 use super::session::Session;
@@ -13,7 +14,7 @@ use crate::explain::{Intercepted, RawCall, log};
 use crate::model::{Message, NativeCall};
 use crate::runs::{Decision, Failure, FailureKind, Outcome, Proposal, Run, SignalKind};
 use crate::text::shorten;
-use crate::tool::{PreparedCall, ToolError};
+use crate::tool::ToolError;
 
 const MOST_CALLS_IN_A_TURN: usize = 12;
 const CALL_A_TOOL: &str =
@@ -35,7 +36,7 @@ pub enum Step {
     Rejected(String),
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
     pub(super) async fn dispatch(
         &mut self,
         deliberation: &mut Deliberation<'_>,
@@ -100,6 +101,7 @@ impl Session<'_> {
         if self.results.is_empty() {
             decision.examples_shown = deliberation.shown.iter().map(Near::record).collect();
         }
+        decision.tools_offered.clone_from(&deliberation.picked_tools);
         let is_whole_reading = is_alone && !wants_more && self.results.is_empty();
         let admitted = match verdict {
             Ok(explanation) => {
@@ -140,7 +142,7 @@ impl Session<'_> {
         deliberation: &Deliberation<'_>,
         decision: &mut Decision,
         is_whole_reading: bool,
-    ) -> Result<PreparedCall, Step> {
+    ) -> Result<ReadyCall<'a>, Step> {
         let results = self.results.iter().map(|(_, output)| output.sentence.as_str()).collect();
         deliberation.check(decision, results).await.map_err(Step::Unsupported)?;
         let is_same =
@@ -161,7 +163,7 @@ impl Session<'_> {
                 return Err(Step::Doubted);
             }
         }
-        self.agent.augmenter.prepare(decision).map_err(Step::Rejected)
+        self.agent.prepare(decision, self.access).map_err(Step::Rejected)
     }
 
     fn may_think_again(&self, deliberation: &Deliberation<'_>, decision: &Decision) -> bool {
@@ -175,10 +177,10 @@ impl Session<'_> {
             && decision.signals.iter().any(|signal| !would_stay.contains(&signal.kind))
     }
 
-    async fn execute(
+    pub(super) async fn execute(
         &mut self,
         mut decision: Decision,
-        call: PreparedCall,
+        call: ReadyCall<'_>,
     ) -> Result<String, Stop> {
         log::insight(&decision, self.agent.settings.low_confidence);
         // This is what stays on record if the run is cut short while the tool works.
@@ -187,19 +189,19 @@ impl Session<'_> {
         self.run.decisions.push(decision.clone());
         self.notify(Event::Decided(Box::new(decision.clone()))).await;
 
-        let returned = call.await;
+        let returned = call.run(&decision).await;
         self.run.decisions.pop();
         decision.duration_ms = self.ms_since(decision.start_ms);
         decision.error = returned.as_ref().err().map(ToolError::to_string);
         let output = match returned {
             Ok(output) => {
                 decision.outcome = Outcome::Ok;
-                let note = self.own_words(&decision);
-                let proposal = output
-                    .proposal
-                    .clone()
-                    .map(|it| Proposal::of_run(it, self.run, &decision, &note));
-                self.run.proposals.extend(proposal);
+                if let Some(proposed) = output.proposal.clone() {
+                    let note = self.own_words(&decision);
+                    let mut proposal = Proposal::of_run(proposed, self.run, &decision, &note);
+                    proposal.call = call.proposed(&decision);
+                    self.run.proposals.push(proposal);
+                }
                 output
             }
             Err(ToolError::Refused(output)) => *output,
@@ -228,7 +230,7 @@ impl Session<'_> {
         Vec::from_iter(earlier.chain([&*self.run]).map(|run| run.query.as_str())).join(" / ")
     }
 
-    async fn record(&mut self, decision: Decision) {
+    pub(super) async fn record(&mut self, decision: Decision) {
         log::outcome(&decision, self.agent.settings.low_confidence);
         self.run.decisions.push(decision.clone());
         self.notify(Event::Settled(Box::new(decision))).await;

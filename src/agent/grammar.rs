@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Agent;
 use super::arguments::{Offer, Offers};
-use super::call_keys::CallKeys;
-use crate::explain::{ARGUMENTS_KEY, Augmenter, MORE_LOOKUPS, TOOL_KEY};
+use crate::explain::{ARGUMENTS_KEY, MORE_LOOKUPS, TOOL_KEY};
 use crate::model::Encoded;
 use crate::tool::schema;
 
@@ -12,14 +12,15 @@ use crate::tool::schema;
 pub const LONGEST_TEXT: usize = 240;
 const MOST_NOTES: usize = 3;
 
-/// A call to any of the tools, with only the arguments and values in `offers`.
+/// A call to a tool that is always offered or was `picked`, with only the arguments and values in `offers`.
 pub fn of(
-    tools: &Augmenter,
-    keys: &CallKeys,
+    agent: &Agent,
+    picked: &[String],
     offers: Option<&Offers<'_>>,
     reason_pattern: Option<String>,
 ) -> Encoded<Value> {
-    let insight = schema::properties(&tools.insight_schema);
+    let keys = &agent.prompt.keys;
+    let insight = schema::properties(&agent.augmenter.insight.schema);
     let mut insight: Map<_, _> =
         insight.map(|(name, field)| (keys.written(name).into(), bounded(field.clone()))).collect();
     if let Some((reason, pattern)) = insight.values_mut().next().zip(reason_pattern) {
@@ -27,11 +28,13 @@ pub fn of(
     }
     // A tool's own arguments are nested: a grammar puts every optional property last, which would
     // part them from the tool's name.
-    let calls = tools.tools.iter().map(|tool| {
+    let tools = agent.augmenter.specs();
+    let offered = tools.filter(|it| agent.picker.always_offers(it) || picked.contains(&it.name));
+    let calls = offered.map(|tool| {
         let mut properties = in_call_order(
             insight.clone(),
-            json!({"type": "string", "enum": [tool.entry.name]}),
-            arguments(&tool.entry.schema, offers),
+            json!({"type": "string", "enum": [tool.name]}),
+            arguments(&tool.schema, offers.filter(|_| !tool.is_foreign())),
         );
         let required = properties.keys().cloned().collect();
         properties.insert(MORE_LOOKUPS.into(), json!({"type": "boolean"}));

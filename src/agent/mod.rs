@@ -9,10 +9,13 @@ mod dispatch;
 mod doubt;
 mod ending;
 mod examples;
+mod execution;
 mod grammar;
 mod grounding;
+mod inquiry;
 mod markers;
 mod numbers;
+mod outside_call;
 mod probability;
 mod probe;
 mod prompt;
@@ -23,6 +26,8 @@ mod settings;
 mod template;
 mod text_calls;
 mod tokens;
+mod tool_list;
+mod tool_picker;
 mod turn;
 
 use std::sync::Arc;
@@ -35,28 +40,34 @@ pub(crate) use arguments::ArgumentKinds;
 pub(crate) use decline::DECLINE;
 pub(crate) use doubt::DoubtSettings;
 pub(crate) use examples::MOST_WEIGHED;
+pub(crate) use execution::Access;
 pub(crate) use grounding::GroundingSettings;
+pub use inquiry::{Inquiry, RunEvent};
 pub(crate) use probe::{Choice, Probe};
 pub(crate) use question::Language;
 pub(crate) use settings::{
     AgentSettings, Answers, DeclineSettings, ExampleSettings, PromptSettings, ToolMode,
 };
 
-use crate::explain::{Augmenter, Insight, SetupError};
+use crate::explain::{Augmenter, InsightShape, SetupError};
 use crate::model::{ChatModel, ChatRequest, Message, ModelError, ReplyForm, ToolDefinition};
 use crate::runs::{Decision, Doubt, Placement, Run};
-use crate::tool::{Lexicon, Toolbox};
+use crate::tool::{Lexicon, ToolSpec, Toolbox, Toolset};
 use examples::{Bank, Entry};
 use grounding::Vocabulary;
 use probability::Spellings;
 use prompt::Prompt;
 use session::Session;
+use tool_picker::ToolPicker;
 
 /// Answers questions with a model and a set of tools, and records why each tool was called.
 pub struct Agent {
     model: Arc<dyn ChatModel>,
     model_name: String,
     augmenter: Augmenter,
+    /// What runs each of the augmenter's tools, in the same order.
+    toolsets: Vec<Arc<dyn Toolset>>,
+    picker: ToolPicker,
     spellings: Spellings,
     prompt: Prompt,
     bank: Bank,
@@ -77,7 +88,7 @@ pub(crate) struct AgentParts {
     pub settings: AgentSettings,
     pub prompt: PromptSettings,
     pub examples: ExampleSettings,
-    /// The text of `config/examples.toml`.
+    /// The text of `config/examples.toml`, or none for tools that it is not about.
     pub built_in_examples: &'static str,
     pub doubt: DoubtSettings,
     pub kinds: ArgumentKinds,
@@ -115,24 +126,32 @@ impl Observer for Unobserved {
 }
 
 impl Agent {
-    pub(crate) fn new<I: Insight>(parts: AgentParts, toolbox: Toolbox) -> Result<Self, SetupError> {
-        let augmenter = Augmenter::new::<I>(decline::add_to(toolbox, parts.decline))?;
+    pub(crate) fn new(
+        parts: AgentParts,
+        toolbox: Toolbox,
+        insight: InsightShape,
+    ) -> Result<Self, SetupError> {
+        let (specs, toolsets): (Vec<_>, _) =
+            decline::add_to(toolbox, parts.decline).tools.into_iter().unzip();
+        let augmenter = Augmenter::new(specs, insight)?;
+        let picker = ToolPicker::new(augmenter.specs(), parts.settings.most_mcp_tools);
+        let always_offered = || augmenter.specs().filter(|spec| picker.always_offers(spec));
         let mut entries = examples::from_guides(&augmenter, &parts.kinds, &parts.language);
         let built_in = examples::read_built_in(parts.built_in_examples, &parts.language);
         entries.extend(built_in.map_err(SetupError)?);
-        // Several examples may ask the same question, so each is taken only once.
-        let mut untaken: Vec<_> = entries.iter().collect();
-        let fixed = |question: &String| {
-            let at = untaken.iter().position(|entry| entry.question == *question);
-            let unknown = || SetupError(format!("examples.fixed: no example asks {question:?}."));
-            at.map(|at| untaken.remove(at).clone()).ok_or_else(unknown)
+        let fixed = match parts.examples.fixed.as_slice() {
+            // A guide's examples are few, and may be for a later call, so the model sees them all.
+            [] if parts.built_in_examples.is_empty() => {
+                examples::in_turn(&entries, always_offered())
+            }
+            questions => examples::that_ask(&entries, questions).map_err(SetupError)?,
         };
-        let fixed = parts.examples.fixed.iter().map(fixed).collect::<Result<_, _>>()?;
-        let tools = augmenter.tools.iter().map(|tool| &tool.entry);
+        let called = augmenter.specs().map(|it| (it.name.as_str(), it.guide.called.as_slice()));
         Ok(Self {
-            spellings: Spellings::of(tools.map(|tool| (tool.name, tool.guide.called.as_slice()))),
+            spellings: Spellings::of(called),
             prompt: Prompt::new(
                 &augmenter,
+                &picker,
                 parts.prompt,
                 fixed,
                 &parts.settings,
@@ -142,6 +161,8 @@ impl Agent {
             model: parts.model,
             model_name: parts.model_name,
             augmenter,
+            toolsets,
+            picker,
             settings: parts.settings,
             examples: parts.examples,
             doubt: parts.doubt,
@@ -152,31 +173,23 @@ impl Agent {
         })
     }
 
-    /// Answers one question. Each decision is logged through `tracing` before its tool runs.
-    pub async fn ask(&self, question: &str) -> Run {
-        let mut run = Run::begin(question.to_owned(), None);
-        crate::explain::log::question(&run);
-        self.answer(&mut run, &[], &mut Unobserved, std::future::pending()).await;
-        crate::explain::log::ending(&run);
-        run
-    }
-
     /// Takes `run` to its end, unless `cancelled` comes first. `history` is oldest first.
     pub(crate) async fn answer(
         &self,
         run: &mut Run,
         history: &[Run],
+        access: Access,
         observer: &mut dyn Observer,
         cancelled: impl Future<Output = ()>,
     ) {
         run.model.clone_from(&self.model_name);
-        Session::new(self, run, history, observer).run(cancelled).await;
+        Session::new(self, run, history, access, observer).run(cancelled).await;
     }
 
     /// Narrows an argument after the examples were checked, since theirs are other values.
     pub(crate) fn require_one_of(&mut self, tool: &str, argument: &str, values: &[String]) {
-        for tool in self.augmenter.tools.iter_mut().filter(|it| it.entry.name == tool) {
-            for schema in [&mut tool.entry.schema, &mut tool.schema] {
+        for tool in self.augmenter.tools.iter_mut().filter(|it| it.spec.name == tool) {
+            for schema in [&mut tool.spec.schema, &mut tool.schema] {
                 schema["properties"][argument]["enum"] = json!(values);
                 let required = schema.entry("required").or_insert(json!([])).as_array_mut();
                 required.into_iter().for_each(|required| required.push(argument.into()));
@@ -197,15 +210,25 @@ impl Agent {
         self.augmenter.definitions()
     }
 
+    pub(crate) fn tool(&self, name: &str) -> Option<&ToolSpec> {
+        self.augmenter.tool(name)
+    }
+
+    /// Whether the argument kinds and the built-in examples were written for this tool. If not,
+    /// its `limit` or `search` may mean anything, and examples of other tools are no sign against it.
+    fn knows_arguments_of(&self, tool: &str) -> bool {
+        !self.kinds.is_empty() && self.tool(tool).is_some_and(|spec| !spec.is_foreign())
+    }
+
     /// The tools with their examples, for the record of what a run saw.
     pub(crate) fn describe_tools(&self) -> Value {
         let tools = self.definitions().into_iter().zip(&self.augmenter.tools);
         tools
             .map(|(definition, tool)| {
                 let mut described = json!(definition);
-                described["examples"] = json!(tool.entry.guide.examples);
-                described["called"] = json!(tool.entry.guide.called);
-                described["reading"] = json!(tool.entry.guide.reading);
+                described["examples"] = json!(tool.spec.guide.examples);
+                described["called"] = json!(tool.spec.guide.called);
+                described["reading"] = json!(tool.spec.guide.reading);
                 described
             })
             .collect()
@@ -218,7 +241,7 @@ impl Agent {
     /// Loads the model and has it read the part of the prompt that every question shares.
     pub(crate) async fn warm_up(&self) -> Result<(), ModelError> {
         self.bank.index();
-        let grammar = grammar::of(&self.augmenter, &self.prompt.keys, None, None);
+        let grammar = grammar::of(self, &[], None, None);
         let tools = self.prompt.native_tools.as_slice();
         let request = ChatRequest {
             system: self.prompt.system(),

@@ -6,7 +6,7 @@ use crate::runs::Alternative;
 const NAME_KEYS: [&str; 3] = ["\"tool\"", "\"name\"", "<function"];
 
 /// A way to write a tool, and that tool's name.
-type Spelling = (String, &'static str);
+type Spelling = (String, String);
 
 /// The ways in which a model can say which tool it wants.
 pub struct Spellings {
@@ -16,12 +16,12 @@ pub struct Spellings {
 
 impl Spellings {
     /// From each tool's name, and what a reason may call it.
-    pub fn of<'a>(tools: impl Iterator<Item = (&'static str, &'a [String])>) -> Self {
+    pub fn of<'a>(tools: impl Iterator<Item = (&'a str, &'a [String])>) -> Self {
         let (mut names, mut phrases) = (Vec::new(), Vec::new());
         for (name, called) in tools {
-            names.push((name.to_owned(), name));
+            names.push((name.to_owned(), name.to_owned()));
             let called = called.iter().filter(|phrase| !phrase.is_empty());
-            phrases.extend(called.map(|phrase| (phrase.clone(), name)));
+            phrases.extend(called.map(|phrase| (phrase.clone(), name.to_owned())));
         }
         Self { names, phrases }
     }
@@ -117,12 +117,12 @@ impl<'a> Measurer<'a> {
 }
 
 /// The tools with a spelling that starts with `text`, or is all of it before a closing quote.
-fn starting_with(text: &str, spellings: &[Spelling]) -> Vec<&'static str> {
+fn starting_with<'a>(text: &str, spellings: &'a [Spelling]) -> Vec<&'a str> {
     let whole = text.split_once(['"', '>']).map(|(name, _)| name);
     let fitting = spellings
         .iter()
         .filter(|(spelling, _)| whole.map_or(spelling.starts_with(text), |name| spelling == name));
-    let mut tools: Vec<_> = fitting.map(|(_, tool)| *tool).collect();
+    let mut tools: Vec<_> = fitting.map(|(_, tool)| tool.as_str()).collect();
     tools.dedup();
     tools
 }

@@ -11,7 +11,7 @@ use super::ending::Stop;
 use super::probability::Measurer;
 use super::question::Asked;
 use super::session::{Next, Session};
-use super::{Agent, Unobserved};
+use super::{Access, Agent, Unobserved};
 use crate::runs::{Decision, Failure, Run};
 use crate::text;
 use crate::tool::Usage;
@@ -102,7 +102,8 @@ impl Agent {
         }
         let deliberation = Deliberation::begin(self, question, history).await;
         let (mut unstored, mut observer) = (Run::begin(question.to_owned(), None), Unobserved);
-        let mut session = Session::new(self, &mut unstored, history, &mut observer);
+        let mut session =
+            Session::new(self, &mut unstored, history, Access::ReadOnly, &mut observer);
         session.put_question(&deliberation);
         let asked = session.ask_for(Next::CallAgain, &deliberation).await;
         let (reply, calls) =

@@ -1,6 +1,7 @@
 //! Everything that is said to the model. The system prompt is the same for every question, so that
 //! the server's cache holds; the examples picked for a question come after it.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use serde_json::{Map, Value, json};
@@ -8,12 +9,14 @@ use serde_json::{Map, Value, json};
 use super::call_keys::CallKeys;
 use super::examples::{Entry, Near};
 use super::grammar::{LONGEST_TEXT, in_call_order};
+use super::tool_list::{self, choices};
+use super::tool_picker::ToolPicker;
 use super::{AgentSettings, Answers, PromptSettings, ToolMode};
-use crate::explain::{ARGUMENTS_KEY, Augmenter, MORE_LOOKUPS};
-use crate::model::{Encoded, Message, ToolDefinition};
+use crate::explain::{ARGUMENTS_KEY, AugmentedTool, Augmenter, MORE_LOOKUPS};
+use crate::model::{Encoded, Message, ToolDefinition, defuse, defuse_value};
 use crate::runs::{Run, Signal, SignalKind};
 use crate::text::shorten;
-use crate::tool::schema;
+use crate::tool::{ToolSpec, schema};
 
 /// A cautious guess, for fitting history into a context that is counted in tokens.
 const BYTES_PER_TOKEN: usize = 3;
@@ -22,15 +25,16 @@ const LONGEST_QUOTE: usize = 400;
 const MORE_LOOKUPS_MEANS: &str = "true only if you must call another tool before the answer";
 /// Without it, a native turn often answers the examples' questions.
 const END_OF_EXAMPLES: &str = "That was the last example. Reply only to the real question:";
-const CARD_RULE: &str = "In an answer, [[card:1]] shows the card of result 1.";
 
 pub struct Prompt {
     pub words: PromptSettings,
     pub keys: CallKeys,
     /// The examples in the system prompt.
     pub fixed: Vec<Entry>,
-    /// What a native turn offers. Empty in constrained mode.
+    /// What every native turn offers. Empty in constrained mode.
     pub native_tools: Vec<ToolDefinition>,
+    /// What one offers only if it is picked for the question.
+    further_native_tools: Vec<ToolDefinition>,
     system: Encoded<String>,
     history_bytes: usize,
 }
@@ -38,39 +42,44 @@ pub struct Prompt {
 impl Prompt {
     pub fn new(
         tools: &Augmenter,
+        picker: &ToolPicker,
         words: PromptSettings,
         fixed: Vec<Entry>,
         settings: &AgentSettings,
         context: u32,
     ) -> Self {
         let is_native = settings.tool_mode() == ToolMode::Native;
+        let native = |always_offered: bool| {
+            let tools = tools.tools.iter().filter(|_| is_native);
+            let tools = tools.filter(|tool| picker.always_offers(&tool.spec) == always_offered);
+            tools.map(|tool| native_tool(tool, settings.answers)).collect()
+        };
         let mut prompt = Self {
             // A native call has the names of the tool's schema.
             keys: if is_native { CallKeys::default() } else { words.keys.clone() },
-            native_tools: if is_native {
-                native_tools(tools, settings.answers)
-            } else {
-                Vec::new()
-            },
+            native_tools: native(true),
+            further_native_tools: native(false),
             system: Encoded::new(String::new()),
             history_bytes: context as usize / 4 * BYTES_PER_TOKEN,
             words,
             fixed,
         };
-        prompt.system = Encoded::new(prompt.system_text(tools, settings.answers));
+        prompt.system = Encoded::new(prompt.system_text(tools, picker, settings.answers));
         prompt
     }
 
-    fn system_text(&self, tools: &Augmenter, answers: Answers) -> String {
-        let PromptSettings { role, rules, native_rules, answer_request, .. } = &self.words;
+    fn system_text(&self, tools: &Augmenter, picker: &ToolPicker, answers: Answers) -> String {
+        let PromptSettings { role, rules, native_rules, answer_request, card_rule, .. } =
+            &self.words;
         let is_native = !self.native_tools.is_empty();
         // A native turn that fails is asked again under the grammar, where some servers take no tools.
-        let mut text = format!("{role}\n\n{}", tool_list(tools));
+        let listed = tool_list::lines(tools.specs().filter(|spec| picker.always_offers(spec)));
+        let mut text = format!("{role}\n\nTools:\n{listed}");
         text += &if is_native { format!("\n{native_rules}\n") } else { self.field_list(tools) };
         text += rules;
         if answers == Answers::Model {
             let request = if is_native { format!("\n{answer_request}") } else { String::new() };
-            text += &format!("{request}\n{CARD_RULE}");
+            text += format!("{request}\n{card_rule}").trim_end();
         }
         if !self.fixed.is_empty() {
             text += "\n\nExamples, with made-up data:";
@@ -83,6 +92,14 @@ impl Prompt {
 
     pub fn system(&self) -> &Encoded<String> {
         &self.system
+    }
+
+    pub fn native_tools_with(&self, picked: &[String]) -> Cow<'_, [ToolDefinition]> {
+        if picked.is_empty() {
+            return Cow::Borrowed(&self.native_tools);
+        }
+        let further = self.further_native_tools.iter().filter(|tool| picked.contains(&tool.name));
+        self.native_tools.iter().chain(further).cloned().collect()
     }
 
     /// The nearest comes last, where it weighs most.
@@ -135,7 +152,13 @@ impl Prompt {
     }
 
     /// The question, after as many of the latest turns as fit. `doubts` are about a first reading of it.
-    pub fn question(&self, question: &str, history: &[Run], doubts: &[Signal]) -> Message {
+    pub fn question<'a>(
+        &self,
+        question: &str,
+        history: &[Run],
+        doubts: &[Signal],
+        picked_tools: impl Iterator<Item = &'a ToolSpec>,
+    ) -> Message {
         let mut room = self.history_bytes;
         let mut turns = Vec::new();
         for run in history.iter().rev() {
@@ -152,7 +175,9 @@ impl Prompt {
         let ignored = doubts.iter().filter(|signal| signal.kind == SignalKind::Ignored);
         let hint: String =
             ignored.map(|it| format!("{} {}\n", self.words.second_look, it.detail)).collect();
-        Message::User(hint + &after_history(&turns.concat(), question))
+        let tools = tool_list::lines(picked_tools);
+        let tools = if tools.is_empty() { tools } else { format!("More tools:\n{tools}\n") };
+        Message::User(tools + &hint + &after_history(&turns.concat(), question))
     }
 
     /// The results of calls that were written as text, and what to do next.
@@ -167,7 +192,7 @@ impl Prompt {
         let mut list =
             "\nTo call a tool, reply with one JSON object. Beside tool and arguments it has:\n"
                 .to_owned();
-        for (name, field) in schema::properties(&tools.insight_schema) {
+        for (name, field) in schema::properties(&tools.insight.schema) {
             let meaning = field["description"].as_str().unwrap_or_default();
             let _ = writeln!(list, "- {}{}: {meaning}", self.keys.written(name), choices(field));
         }
@@ -202,34 +227,16 @@ fn after_history(history: &str, question: &str) -> String {
     }
 }
 
-fn tool_list(tools: &Augmenter) -> String {
-    let mut list = "Tools:\n".to_owned();
-    for tool in tools.tools.iter().map(|tool| &tool.entry) {
-        let argument = |(name, property): (&String, &Value)| {
-            let optional = if schema::is_required(&tool.schema, name) { "" } else { "?" };
-            format!("{name}{optional}{}", choices(property))
-        };
-        let arguments: Vec<_> = schema::properties(&tool.schema).map(argument).collect();
-        let _ =
-            writeln!(list, "- {}({}): {}", tool.name, arguments.join(", "), tool.guide.description);
+fn native_tool(tool: &AugmentedTool, answers: Answers) -> ToolDefinition {
+    let mut definition = tool.definition(tool.schema.clone());
+    if tool.spec.is_foreign() {
+        defuse(&mut definition.description);
+        defuse_value(&mut definition.parameters);
     }
-    list
-}
-
-fn choices(property: &Value) -> String {
-    let names = property["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let names: Vec<_> = names.collect();
-    if names.is_empty() { String::new() } else { format!(": {}", names.join("|")) }
-}
-
-fn native_tools(tools: &Augmenter, answers: Answers) -> Vec<ToolDefinition> {
-    let mut definitions = tools.definitions();
     // With direct answers there is no later turn in which to call again, unless the call asks for one.
     if answers == Answers::Direct {
-        for definition in &mut definitions {
-            definition.parameters["properties"][MORE_LOOKUPS] =
-                json!({"type": "boolean", "description": MORE_LOOKUPS_MEANS});
-        }
+        definition.parameters["properties"][MORE_LOOKUPS] =
+            json!({"type": "boolean", "description": MORE_LOOKUPS_MEANS});
     }
-    definitions
+    definition
 }

@@ -1,5 +1,6 @@
 //! One reading of a streamed reply, for both tool modes: its thinking, its prose and its calls.
 
+use super::call_keys::CallKeys;
 use super::text_calls;
 use crate::explain::RawCall;
 use crate::model::{NativeCall, TokenChoice};
@@ -126,18 +127,22 @@ impl Reply {
     }
 
     /// The calls of the reply. One that cannot be read is still returned, so that it is recorded.
-    pub fn calls(&self, under_grammar: bool) -> Vec<RawCall> {
+    pub fn calls(&self, under_grammar: bool, keys: &CallKeys) -> Vec<RawCall> {
         let spelled = self.spelled();
         // Thinking may hold calls that were only considered.
         let spelled = spelled.rsplit(THINK_CLOSE).next().unwrap_or_default();
         if !self.native_calls.is_empty() {
             // Sent tools too, Ollama may take the grammar's JSON for a call, and keep only its arguments.
-            let written = if under_grammar { text_calls::read(spelled) } else { Vec::new() };
-            return if written.is_empty() { self.checked_native_calls(spelled) } else { written };
+            let written = if under_grammar { text_calls::read(spelled, keys) } else { Vec::new() };
+            return if written.is_empty() {
+                self.checked_native_calls(spelled, keys)
+            } else {
+                written
+            };
         }
         // A server that cannot parse a call swallows its text, but still reports its tokens.
         let text = if self.text().is_empty() { spelled } else { self.text() };
-        let mut calls = text_calls::read(text);
+        let mut calls = text_calls::read(text, keys);
         if !under_grammar {
             calls.iter_mut().for_each(|call| call.repairs.push("call: was written as text".into()));
         }
@@ -155,13 +160,13 @@ impl Reply {
     }
 
     /// Ollama takes the first tool named anywhere in a call, even in its reason. The tokens tell the true name.
-    fn checked_native_calls(&self, spelled: &str) -> Vec<RawCall> {
+    fn checked_native_calls(&self, spelled: &str, keys: &CallKeys) -> Vec<RawCall> {
         let mut calls: Vec<_> = self
             .native_calls
             .iter()
             .map(|call| RawCall::new(&call.name, call.arguments.clone()))
             .collect();
-        let written = text_calls::read(spelled);
+        let written = text_calls::read(spelled, keys);
         if written.len() == calls.len() {
             for (call, written) in calls.iter_mut().zip(written) {
                 if call.name != written.name {
@@ -224,7 +229,8 @@ mod tests {
             sentences.extend(std::iter::from_fn(|| reply.take_sentence()));
         }
         reply.close();
-        let calls: Vec<_> = reply.calls(false).into_iter().map(|call| call.name).collect();
+        let calls: Vec<_> =
+            reply.calls(false, &CallKeys::default()).into_iter().map(|call| call.name).collect();
         if calls.is_empty() {
             sentences.extend(reply.take_rest());
         }
@@ -267,7 +273,7 @@ mod tests {
             NativeCall { id: String::new(), name: "a".into(), arguments: serde_json::json!({}) };
         let tokens = vec![TokenChoice { token, logprob: 0.0, top_logprobs: vec![] }];
         let reply = Reply { native_calls: vec![call], tokens, ..Reply::default() };
-        assert_eq!(reply.calls(true)[0].fields["why"], "Stock.");
+        assert_eq!(reply.calls(true, &CallKeys::default())[0].fields["why"], "Stock.");
     }
 
     proptest! {

@@ -7,7 +7,7 @@ use super::deliberation::Deliberation;
 use super::dispatch::Step;
 use super::ending::{Ending, Stop, model_limit, out_of_tokens, timed_out, unusable};
 use super::reply::Reply;
-use super::{Agent, Answers, Event, Observer};
+use super::{Access, Agent, Answers, Event, Observer};
 use crate::explain::RawCall;
 use crate::model::{Message, ReplyForm};
 use crate::runs::{GroundingStatus, Limit, Run, RunStatus};
@@ -19,6 +19,7 @@ pub struct Session<'a> {
     pub run: &'a mut Run,
     /// The thread before it, oldest first.
     pub history: &'a [Run],
+    pub access: Access,
     observer: &'a mut dyn Observer,
     started: Instant,
     pub messages: Vec<Message>,
@@ -44,6 +45,7 @@ impl<'a> Session<'a> {
         agent: &'a Agent,
         run: &'a mut Run,
         history: &'a [Run],
+        access: Access,
         observer: &'a mut dyn Observer,
     ) -> Self {
         if !agent.settings.check_answers {
@@ -57,6 +59,7 @@ impl<'a> Session<'a> {
             agent,
             run,
             history,
+            access,
             observer,
             started,
             messages,
@@ -92,7 +95,9 @@ impl<'a> Session<'a> {
     pub(super) fn put_question(&mut self, deliberation: &Deliberation<'_>) {
         let prompt = &self.agent.prompt;
         let doubts = deliberation.set_aside.as_ref().map_or(&[][..], |call| &call.signals);
-        let question = prompt.question(&self.run.query, deliberation.conversation.history, doubts);
+        let picked = deliberation.picked_tools.iter().filter_map(|name| self.agent.tool(name));
+        let history = deliberation.conversation.history;
+        let question = prompt.question(&self.run.query, history, doubts, picked);
         self.messages = prompt.examples(&deliberation.shown);
         self.example_messages = self.messages.len();
         self.messages.push(question);
@@ -185,7 +190,8 @@ impl<'a> Session<'a> {
         deliberation: &Deliberation<'_>,
     ) -> Result<(Reply, Vec<RawCall>), Stop> {
         let prompt = &self.agent.prompt;
-        let (tools, has_results) = (prompt.native_tools.as_slice(), !self.results.is_empty());
+        let tools = prompt.native_tools_with(&deliberation.picked_tools);
+        let (tools, has_results) = (&*tools, !self.results.is_empty());
         let under_grammar = next == Next::CallAgain || next == Next::Call && tools.is_empty();
         let grammar = under_grammar.then(|| deliberation.grammar(has_results, next == Next::Call));
         let form = match &grammar {
@@ -196,8 +202,9 @@ impl<'a> Session<'a> {
         };
         let may_answer = has_results && !under_grammar && self.model_may_answer();
         let reply = self.take_turn(form, may_answer).await?;
-        let mut calls = reply.calls(under_grammar);
-        calls.iter_mut().for_each(|call| prompt.keys.restore(&mut call.fields));
+        let mut calls = reply.calls(under_grammar, &prompt.keys);
+        let fields = calls.iter_mut().filter_map(|call| call.fields.as_object_mut());
+        fields.for_each(|fields| prompt.keys.restore(fields));
         Ok((reply, calls))
     }
 

@@ -23,6 +23,7 @@ pub struct AgentSettings {
     pub timeout_seconds: u32,
     pub low_confidence: f64,
     pub history_turns: u32,
+    pub most_mcp_tools: usize,
 }
 
 impl AgentSettings {
@@ -31,7 +32,8 @@ impl AgentSettings {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "service", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum ToolMode {
     /// A grammar makes the model explain each call
@@ -40,7 +42,8 @@ pub enum ToolMode {
     Native,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "service", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Answers {
     /// The model writes the answer, which is checked against the results
@@ -56,6 +59,7 @@ pub struct PromptSettings {
     pub rules: String,
     pub native_rules: String,
     pub answer_request: String,
+    pub card_rule: String,
     pub second_look: String,
     pub marked_reason: String,
     pub reason_pattern: Option<String>,

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::call_keys::CallKeys;
 use crate::explain::{ARGUMENTS_KEY, RawCall, TOOL_KEY};
 
 const CALL_OPENINGS: [&str; 6] = ["{", "[{", "<tool_call", "<function", "[TOOL_CALLS]", "```"];
@@ -27,7 +28,7 @@ pub fn looks_like_call(text: &str) -> bool {
     text.trim_start().starts_with('{') || CALL_SIGNS.iter().any(|sign| text.contains(sign))
 }
 
-pub fn read(text: &str) -> Vec<RawCall> {
+pub fn read(text: &str, keys: &CallKeys) -> Vec<RawCall> {
     // Inside a JSON call, the marks of another form are only some field's text.
     let is_json = text.trim_start().starts_with('{');
     if !is_json && text.contains("[ARGS]") {
@@ -45,20 +46,22 @@ pub fn read(text: &str) -> Vec<RawCall> {
             serde_json::Deserializer::from_str(rest).into_iter::<Map<String, Value>>();
         let object = objects.next().and_then(Result::ok);
         let end = if object.is_some() { objects.byte_offset() } else { 1 };
-        calls.extend(object.and_then(|object| json_call(object, &rest[..end])));
+        calls.extend(object.and_then(|object| json_call(object, &rest[..end], keys)));
         rest = &rest[end..];
     }
     calls
 }
 
 /// `{"tool" or "name", "arguments" or "parameters"}`, with the insight beside or among the arguments.
-fn json_call(mut object: Map<String, Value>, raw: &str) -> Option<RawCall> {
+fn json_call(mut object: Map<String, Value>, raw: &str, keys: &CallKeys) -> Option<RawCall> {
     if let Some(Value::Object(function)) = object.get("function") {
-        return json_call(function.clone(), raw);
+        return json_call(function.clone(), raw, keys);
     }
     let name = object.shift_remove(TOOL_KEY).or_else(|| object.shift_remove("name"))?;
     let arguments =
         object.shift_remove(ARGUMENTS_KEY).or_else(|| object.shift_remove("parameters"));
+    // Before the two are merged, since a short key such as "notes" can be an argument too.
+    keys.restore(&mut object);
     let fields = match arguments {
         Some(Value::Object(arguments)) => object.into_iter().chain(arguments).collect(),
         Some(other) if object.is_empty() => other,

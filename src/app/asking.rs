@@ -11,8 +11,9 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::Instrument;
 
+use super::equipping::Equipped;
 use super::{App, Question};
-use crate::agent::{Agent, Event, Observer};
+use crate::agent::{Access, Event, Observer};
 use crate::db::DbError;
 use crate::explain::log;
 use crate::runs::{Failure, FailureKind, Run, RunSource, RunStatus, RunStore};
@@ -27,8 +28,12 @@ pub enum AskError {
         "Too many questions are waiting for the model. Try again shortly, or raise server.queue."
     )]
     QueueFull,
+    #[error("Too many calls are under way. Try again shortly.")]
+    TooManyCalls,
+    #[error("There is no tool {0:?}. GET /api/tools lists them.")]
+    NoSuchTool(String),
     #[error(
-        "This run chose a file's columns, so it cannot be asked again. Import the file again instead."
+        "This run chose a file's columns, or was another agent's call, so there is no question to ask again."
     )]
     NoQuestion,
     #[error(transparent)]
@@ -91,14 +96,12 @@ impl App {
         streaming: bool,
     ) -> Result<RunHandle, AskError> {
         let admission = self.admit()?;
-        let Question { text, thread_id, replay_of, column_agent } = question;
+        let Question { text, thread_id, replay_of, column_agent, access } = question;
         let mut run = Run::begin(text, thread_id.clone());
+        run.source = if column_agent.is_some() { RunSource::Import } else { RunSource::Query };
+        let equipped = column_agent.unwrap_or_else(|| self.equipped());
         run.model.clone_from(&self.config.model.name);
-        run.setup_id.clone_from(&self.setup_id);
-        let column_agent = column_agent.map(|(agent, setup_id)| {
-            (run.source, run.setup_id) = (RunSource::Import, setup_id);
-            agent
-        });
+        run.setup_id.clone_from(&equipped.setup_id);
         run.replay_of = replay_of.as_ref().map(|(id, _)| id.clone());
         let history = match replay_of.or(thread_id.map(|thread| (run.id.clone(), thread))) {
             Some((before, thread)) => {
@@ -115,16 +118,10 @@ impl App {
         let (app, cancelled, caller) = (Arc::clone(self), cancel.clone(), Caller::current());
         let work = async move {
             let mut recorder = Recorder { runs: app.runs.clone(), sender };
-            let agent = column_agent.as_deref().unwrap_or(&app.agent);
-            let work = app.work(agent, &mut run, &history, &mut recorder, &cancelled);
-            let survived = AssertUnwindSafe(work).catch_unwind().await.is_ok();
+            let work = app.work(&equipped, &mut run, &history, access, &mut recorder, &cancelled);
+            let survived = despite_panic(work).await.is_some();
             drop(admission);
-            if !survived {
-                // Our lease lives on, so nothing else would ever end this run.
-                run.status = RunStatus::Interrupted;
-            }
-            let run = app.conclude(run).await;
-            app.telemetry.record(&run, &caller);
+            let run = app.conclude(run, survived, &equipped, &caller).await;
             survived.then_some(run)
         };
         let task = self.tasks.spawn(Box::pin(work).instrument(span));
@@ -140,12 +137,14 @@ impl App {
 
     async fn work(
         &self,
-        agent: &Agent,
+        equipped: &Equipped,
         run: &mut Run,
         history: &[Run],
+        access: Access,
         recorder: &mut Recorder,
         cancel: &CancellationToken,
     ) {
+        let agent = &equipped.agent;
         log::question(run);
         self.runs.save_progress(run);
         let patience = Duration::from_secs(agent.timeout_seconds().into());
@@ -153,16 +152,28 @@ impl App {
         let _slot = cancel
             .run_until_cancelled(tokio::time::timeout(patience, self.model_slots.acquire()))
             .await;
-        cancel.run_until_cancelled(self.learn()).await;
-        agent.answer(run, history, recorder, cancel.cancelled()).await;
+        if run.source == RunSource::Query {
+            cancel.run_until_cancelled(self.learn(equipped)).await;
+        }
+        agent.answer(run, history, access, recorder, cancel.cancelled()).await;
+    }
+
+    /// An answer counts only once it is stored.
+    pub(super) async fn conclude(
+        &self,
+        mut run: Run,
+        survived: bool,
+        equipped: &Equipped,
+        caller: &Caller,
+    ) -> Arc<Run> {
+        if !survived {
+            // Our lease lives on, so nothing else would ever end this run.
+            run.status = RunStatus::Interrupted;
+        }
         if run.status == RunStatus::Cancelled && self.stopping.is_cancelled() {
             let detail = "The service stopped before the answer was ready. Ask again.".to_owned();
             run.error = Some(Failure { kind: FailureKind::Unavailable, detail });
         }
-    }
-
-    /// An answer counts only once it is stored.
-    async fn conclude(&self, mut run: Run) -> Arc<Run> {
         let minutes = self.config.inventory.proposal_minutes;
         run.offer_proposals(minutes);
         let mut run = Arc::new(run);
@@ -175,6 +186,7 @@ impl App {
             self.runs.save_progress(&run);
         }
         log::ending(&run);
+        self.telemetry.record(&run, caller, &equipped.tool_names);
         run
     }
 
@@ -199,9 +211,14 @@ impl App {
     }
 }
 
-struct Recorder {
-    runs: RunStore,
-    sender: Option<mpsc::Sender<Event>>,
+/// `None` where it panics, as a program's own tool may.
+pub(super) async fn despite_panic<T>(work: impl Future<Output = T>) -> Option<T> {
+    AssertUnwindSafe(work).catch_unwind().await.ok()
+}
+
+pub(super) struct Recorder {
+    pub runs: RunStore,
+    pub sender: Option<mpsc::Sender<Event>>,
 }
 
 #[async_trait]

@@ -6,9 +6,11 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AnyError, App, Question, general_agent, setup};
+use super::equipping::Equipped;
+use super::{AnyError, App, Question};
 use crate::agent::{Agent, Answers};
-use crate::explain::StatedReason;
+use crate::config::{Config, Sources};
+use crate::explain::{InsightShape, StatedReason};
 use crate::import::{Field, Suggestion, SuggestionSource, Unsettled};
 use crate::runs::Outcome;
 use crate::text::{printable, shorten};
@@ -101,13 +103,13 @@ impl App {
         self: &Arc<Self>,
         unsettled: &Unsettled,
     ) -> Result<Vec<Suggestion>, AnyError> {
-        tokio::time::timeout(CHECK_PATIENCE, self.agent.check_model()).await??;
-        let (agent, setup_id) = self.column_agent(unsettled).await?;
+        tokio::time::timeout(CHECK_PATIENCE, self.agent().check_model()).await??;
+        let agent = self.column_agent(unsettled).await?;
         let line = |(header, values): &(String, Vec<String>)| {
             format!("\"{}\": {}", shorten(header, LONGEST_HEADER), values.join(", "))
         };
         let excerpt: Vec<_> = unsettled.excerpt.iter().map(line).collect();
-        let run = self.ask(Question::for_import(excerpt.join("\n"), agent, setup_id)).await?;
+        let run = self.ask(Question::for_import(excerpt.join("\n"), agent)).await?;
         let call = run
             .accepted()
             .find(|call| call.tool == ChooseColumns::NAME && call.outcome == Outcome::Ok);
@@ -124,26 +126,30 @@ impl App {
         Ok(ARGUMENTS.into_iter().filter_map(suggestion).collect())
     }
 
-    /// An agent whose one tool offers this file's columns, and the id of its stored setup.
-    async fn column_agent(&self, unsettled: &Unsettled) -> Result<(Agent, String), AnyError> {
+    /// An agent whose one tool offers this file's columns.
+    async fn column_agent(&self, unsettled: &Unsettled) -> Result<Equipped, AnyError> {
         let Words { role, rules, description, decline, examples } = toml::from_str(WORDS)?;
         let tool = ChooseColumns(unsettled.choices.clone());
         let offered = ARGUMENTS.map(|(argument, field)| (argument, tool.offered(field).cloned()));
         let toolbox =
             Toolbox::new().with(tool, ToolGuide { examples, ..ToolGuide::new(description) });
-        let mut config = self.config.clone();
+        let mut config = Config::general(Sources::default())?;
+        let Config { profile, model, agent, prompt, .. } = self.config.clone();
+        (config.profile, config.model, config.agent, config.prompt) =
+            (profile, model, agent, prompt);
+        config.doubt.signals = false;
         (config.prompt.role, config.prompt.rules, config.decline.description) =
             (role, rules, decline);
         config.prompt.reason_pattern = None;
         config.agent.answers = Answers::Direct;
         config.agent.timeout_seconds = config.agent.timeout_seconds.min(LONGEST_WAIT_SECONDS);
-        let mut agent = general_agent::<StatedReason>(&mut config, toolbox)?;
+        let insight = InsightShape::of::<StatedReason>();
+        let mut agent = Agent::new(config.agent_parts(None)?, toolbox, insight)?;
         for (argument, columns) in
             offered.into_iter().filter_map(|(it, columns)| Some((it, columns?)))
         {
             agent.require_one_of(ChooseColumns::NAME, argument, &columns);
         }
-        let setup_id = setup::save(&self.runs, &config, &agent).await?;
-        Ok((agent, setup_id))
+        Ok(Equipped::new(agent, &config, &self.runs).await?)
     }
 }

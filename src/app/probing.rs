@@ -24,8 +24,9 @@ impl App {
         let history = self.history_of(run).await.map_err(AskError::from)?;
         let work = async {
             let _slot = self.model_slots.acquire().await;
-            self.learn().await;
-            self.agent.probe(run, call, &history).await
+            let equipped = self.equipped();
+            self.learn(&equipped).await;
+            equipped.agent.probe(run, call, &history).await
         };
         let seconds = self.config.agent.timeout_seconds;
         let timed = tokio::time::timeout(Duration::from_secs(seconds.into()), work);

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use crate::agent::Agent;
+use super::equipping::Equipped;
+use crate::agent::Access;
 use crate::runs::{Run, RunSource};
 
 const LONGEST_QUESTION: usize = 8 * 1024;
 const LONGEST_THREAD_ID: usize = 200;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Question {
     pub(super) text: String,
     pub(super) thread_id: Option<String>,
     /// The run that is being asked again, and its thread.
     pub(super) replay_of: Option<(String, String)>,
-    /// For an import's question: the agent that takes it, and the id of its setup.
-    pub(super) column_agent: Option<(Arc<Agent>, String)>,
+    /// For an import's question: the agent that takes it.
+    pub(super) column_agent: Option<Arc<Equipped>>,
+    pub(super) access: Access,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -38,29 +40,29 @@ impl Question {
             0 => Err(QuestionError::Empty),
             length if length > LONGEST_QUESTION => Err(QuestionError::TooLong),
             _ if thread_id.as_ref().is_some_and(is_bad) => Err(QuestionError::BadThread),
-            _ => Ok(Self { text: text.to_owned(), thread_id, replay_of: None, column_agent: None }),
+            _ => Ok(Self { text: text.to_owned(), thread_id, ..Self::default() }),
         }
     }
 
-    pub(super) fn for_import(text: String, agent: Agent, setup_id: String) -> Self {
-        Self {
-            text,
-            thread_id: None,
-            replay_of: None,
-            column_agent: Some((Arc::new(agent), setup_id)),
-        }
+    /// Without this, a tool that the operator trusts to make changes is only proposed.
+    pub fn with_access(self, access: Access) -> Self {
+        Self { access, ..self }
+    }
+
+    pub(super) fn for_import(text: String, agent: Equipped) -> Self {
+        Self { text, column_agent: Some(Arc::new(agent)), ..Self::default() }
     }
 
     /// A stored run's question, with the history that it had. Its thread is left as it is.
     pub fn replaying(run: &Run) -> Result<Self, super::AskError> {
         run.require_question()?;
         let replay_of = Some((run.id.clone(), run.thread_id.clone()));
-        Ok(Self { text: run.query.clone(), thread_id: None, replay_of, column_agent: None })
+        Ok(Self { text: run.query.clone(), replay_of, ..Self::default() })
     }
 }
 
 impl Run {
-    /// Only a question about the stock can be put to the agent again.
+    /// Only a question can be put to the agent again.
     pub(super) fn require_question(&self) -> Result<(), super::AskError> {
         (self.source == RunSource::Query).then_some(()).ok_or(super::AskError::NoQuestion)
     }

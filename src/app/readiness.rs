@@ -14,7 +14,7 @@ impl App {
     /// The error names the cause and the remedy.
     pub async fn readiness(&self) -> Result<(), String> {
         self.runs.check().await.map_err(|error| error.to_string())?;
-        self.agent.check_model().await.map_err(|error| error.to_string())?;
+        self.agent().check_model().await.map_err(|error| error.to_string())?;
         if self.warming_up.load(Ordering::Relaxed) {
             return Err("The model is loading and reading its prompt. On a CPU this can take a few minutes.".into());
         }
@@ -29,7 +29,7 @@ impl App {
             app.wait_for_model().await;
             let started = Instant::now();
             let patience = Duration::from_secs(app.config.agent.timeout_seconds.into());
-            match tokio::time::timeout(patience, app.agent.warm_up()).await {
+            match tokio::time::timeout(patience, app.agent().warm_up()).await {
                 Ok(Ok(())) => {
                     tracing::info!("Ready: the model warmed up in {:.1?}", started.elapsed())
                 }
@@ -44,7 +44,7 @@ impl App {
 
     async fn wait_for_model(&self) {
         let mut warned = false;
-        while let Err(ModelError::Unavailable(cause)) = self.agent.check_model().await {
+        while let Err(ModelError::Unavailable(cause)) = self.agent().check_model().await {
             if !std::mem::replace(&mut warned, true) {
                 tracing::warn!("{}", printable(&cause));
             }

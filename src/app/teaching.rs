@@ -6,6 +6,8 @@ use serde_json::json;
 use tokio::sync::Mutex;
 
 use super::App;
+use super::equipping::Equipped;
+use crate::agent::Agent;
 use crate::db::{self, DbError};
 use crate::runs::{Feedback, LessonsVersion, Run};
 use crate::text::printable;
@@ -35,7 +37,7 @@ impl App {
             })?;
             let history = self.history_of(run).await?;
             let taught =
-                self.agent.lesson(run, &history, tool, arguments).await.map_err(|fault| {
+                self.agent().lesson(run, &history, tool, arguments).await.map_err(|fault| {
                     MarkError::Unfit(format!("expectedArguments do not fit {tool}. {fault}"))
                 })?;
             lesson = Some(json!(taught));
@@ -60,24 +62,25 @@ impl App {
     }
 
     /// Gives the agent every lesson that was stored before now. Questions that wait here together share one query.
-    pub(super) async fn learn(&self) {
+    pub(super) async fn learn(&self, equipped: &Equipped) {
         let asked_at = Instant::now();
-        let (checked_at, version) = &mut *self.learning.0.lock().await;
+        let (checked_at, version) = &mut *equipped.learning.0.lock().await;
         if checked_at.is_some_and(|checked_at| checked_at > asked_at) {
             return;
         }
         let begun_at = Instant::now();
-        if let Err(error) = db::within(db::PATIENCE, self.catch_up(version)).await {
+        if let Err(error) = db::within(db::PATIENCE, self.catch_up(&equipped.agent, version)).await
+        {
             tracing::warn!("Cannot read what marks have taught: {}", printable(&error.to_string()));
         }
         *checked_at = Some(begun_at);
     }
 
-    async fn catch_up(&self, version: &mut LessonsVersion) -> Result<(), DbError> {
+    async fn catch_up(&self, agent: &Agent, version: &mut LessonsVersion) -> Result<(), DbError> {
         let latest = self.runs.lessons_version().await?;
         if latest != *version {
             let stored = self.runs.lessons().await?;
-            self.agent
+            agent
                 .teach(stored.iter().map(|it| serde_json::from_str(it)).collect::<Result<_, _>>()?);
             *version = latest;
         }

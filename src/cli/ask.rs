@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::sync::Arc;
 
 use super::{proposals, show};
-use crate::agent::Event;
+use crate::agent::{Access, Event};
 use crate::app::{AnyError, App, Question};
 use crate::runs::Outcome;
 use crate::text::printable_lines;
@@ -21,7 +21,8 @@ pub struct AskArgs {
 }
 
 pub async fn run(app: Arc<App>, args: AskArgs) -> Result<(), AnyError> {
-    let mut handle = app.ask_streaming(Question::new(&args.question, args.thread)?).await?;
+    let question = Question::new(&args.question, args.thread)?.with_access(Access::MayWrite);
+    let mut handle = app.ask_streaming(question).await?;
     let spinner = indicatif::ProgressBar::new_spinner().with_message("Waiting for the model");
     spinner.enable_steady_tick(std::time::Duration::from_millis(120));
     loop {

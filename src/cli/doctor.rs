@@ -7,16 +7,20 @@ use std::time::Duration;
 use crate::agent::ToolMode;
 use crate::app::{AnyError, App};
 use crate::config::Config;
+use crate::mcp::{Server, Status};
 use crate::text::printable;
 
 pub async fn run(config: Config) -> Result<(), AnyError> {
     let opened = database(config.clone()).await;
     let app = opened.as_ref().ok().map(|(app, _)| app.as_ref());
-    let checks = [
+    let servers = app.into_iter().flat_map(|app| app.servers.iter());
+    let servers: Vec<_> = servers.map(|server| ("mcp", mcp_server(server))).collect();
+    let mut checks = vec![
         ("access", access(&config)),
         ("model", model(&config, app).await),
         ("database", opened.map(|(_, finding)| finding)),
     ];
+    checks.extend(servers);
     for (name, outcome) in &checks {
         let (mark, finding) = match outcome {
             Ok(finding) => ("ok", finding.clone()),
@@ -56,7 +60,8 @@ async fn model(config: &Config, app: Option<&App>) -> Result<String, AnyError> {
     // A server can list a model and still refuse every request as we send it.
     eprintln!("Trying the model. On a CPU, one that is not loaded can take a few minutes.");
     let seconds = config.agent.timeout_seconds;
-    let trial = tokio::time::timeout(Duration::from_secs(seconds.into()), app.agent.warm_up());
+    let agent = app.agent();
+    let trial = tokio::time::timeout(Duration::from_secs(seconds.into()), agent.warm_up());
     trial.await.map_err(|_| {
         format!("{name} gave no reply in {seconds} s. Use a smaller model, or raise agent.timeout_seconds.")
     })??;
@@ -66,8 +71,19 @@ async fn model(config: &Config, app: Option<&App>) -> Result<String, AnyError> {
 /// Opening the app also writes to the database, and checks the tools and their examples.
 async fn database(config: Config) -> Result<(Arc<App>, String), AnyError> {
     let url = config.database_url()?;
-    let app = App::open(config).await?;
+    let app = App::open_with_servers(config).await?;
     // A PostgreSQL address may hold a password.
     let place = if url.starts_with("sqlite:") { url.as_str() } else { "PostgreSQL" };
     Ok((app, format!("{place} can be read and written")))
+}
+
+fn mcp_server(server: &Server) -> Result<String, AnyError> {
+    let name = &server.name;
+    match server.status() {
+        Status::Up => Ok(format!("{name} has {} tools", server.tools().len())),
+        Status::Starting => {
+            Err(format!("{name} has not answered within mcp.start_seconds.").into())
+        }
+        Status::Down(cause) => Err(cause.into()),
+    }
 }

@@ -5,6 +5,7 @@ mod backup;
 mod doctor;
 mod eval;
 mod import;
+mod mcp;
 mod probe;
 mod proposals;
 mod replay;
@@ -15,10 +16,10 @@ mod show;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::app::{AnyError, App};
-use crate::config::{Config, Flags};
+use crate::config::{Config, Flags, OwnTools};
 use crate::telemetry;
 use crate::text::printable_lines;
 
@@ -38,6 +39,8 @@ enum Command {
     Serve,
     /// Answers once, showing each decision as it is made
     Ask(ask::AskArgs),
+    /// Serves every tool to an MCP client, over standard input and output
+    Mcp,
     /// Lists the changes that were proposed
     Proposals(proposals::ListArgs),
     /// Applies a proposed change
@@ -56,16 +59,18 @@ enum Command {
     Eval(eval::EvalArgs),
     /// Copies the SQLite database to a new file, also while the service runs
     Backup(backup::BackupArgs),
-    /// Checks the model server, the model and the database
+    /// Checks the model server, the model, the database and the MCP servers
     Doctor,
 }
 
 /// The whole `inventory-agent` program, on this process's arguments and environment.
 pub fn run_command_line() -> ExitCode {
-    if let Some(code) = crate::import::read_workbook_if_asked() {
-        return code;
-    }
-    match start() {
+    crate::import::read_workbook_if_asked().unwrap_or_else(|| run_with(None))
+}
+
+/// The same on a program's own tools, where it gives any.
+pub(crate) fn run_with(own_tools: Option<OwnTools>) -> ExitCode {
+    match start(own_tools) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of a pipe, such as `head`, has seen enough.
         Err(error)
@@ -82,7 +87,7 @@ pub fn run_command_line() -> ExitCode {
     }
 }
 
-fn start() -> Result<(), AnyError> {
+fn start(own_tools: Option<OwnTools>) -> Result<(), AnyError> {
     match dotenvy::from_path(".env") {
         // The library's own message would repeat the line, which may hold a secret.
         Err(error) if !error.not_found() => {
@@ -90,27 +95,38 @@ fn start() -> Result<(), AnyError> {
         }
         _ => {}
     }
-    let Cli { command, flags } = Cli::parse();
-    let (command, config) = (command.unwrap_or(Command::Serve), Config::load(flags)?);
+    let Cli { command, flags } = parse(own_tools.as_ref());
+    let (command, config) = (command.unwrap_or(Command::Serve), Config::load(flags, own_tools)?);
     // Other commands show their own output, which the log would only repeat.
     telemetry::init_logging(
         config.log_format,
-        if matches!(command, Command::Serve) { "info" } else { "off" },
+        if matches!(command, Command::Serve | Command::Mcp) { "info" } else { "off" },
     );
     tokio::runtime::Runtime::new()?.block_on(run(command, config))
+}
+
+fn parse(own_tools: Option<&OwnTools>) -> Cli {
+    let mut definition = Cli::command();
+    if let Some(own) = own_tools {
+        let about = "Answers questions in plain words, and shows why it did what it did";
+        definition =
+            definition.name(own.name).about(about).mut_subcommand("import", |it| it.hide(true));
+    }
+    Cli::from_arg_matches(&definition.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 async fn run(command: Command, config: Config) -> Result<(), AnyError> {
     match command {
         Command::Serve => serve::run(config).await,
-        Command::Ask(args) => ask::run(App::open(config).await?, args).await,
+        Command::Ask(args) => ask::run(App::open_with_servers(config).await?, args).await,
+        Command::Mcp => mcp::run(App::open_with_servers(config).await?).await,
         Command::Proposals(args) => proposals::list(&*App::open(config).await?, args).await,
-        Command::Approve(args) => proposals::approve(&*App::open(config).await?, args).await,
+        Command::Approve(args) => proposals::approve(&App::open(config).await?, args).await,
         Command::Reject(args) => proposals::reject(&*App::open(config).await?, args).await,
         Command::Import(args) => import::run(config, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
-        Command::Replay(args) => replay::run(App::open(config).await?, args).await,
-        Command::Probe(args) => probe::run(&*App::open(config).await?, args).await,
+        Command::Replay(args) => replay::run(App::open_with_servers(config).await?, args).await,
+        Command::Probe(args) => probe::run(&*App::open_with_servers(config).await?, args).await,
         Command::Eval(args) => eval::run(config, args).await,
         Command::Backup(args) => backup::run(config, args).await,
         Command::Doctor => doctor::run(config).await,

@@ -1,10 +1,11 @@
 //! `proposals`, `approve` and `reject`, and the question that `ask` ends with.
 
 use std::io::{IsTerminal, Write, stdin, stdout};
+use std::sync::Arc;
 
 use super::{confirm, show};
 use crate::app::{AnyError, App};
-use crate::runs::{Proposal, ProposalFilter, ProposalStatus};
+use crate::runs::{CallStatus, Proposal, ProposalFilter, ProposalStatus};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -52,8 +53,13 @@ pub async fn list(app: &App, args: ListArgs) -> Result<(), AnyError> {
     Ok(())
 }
 
-pub async fn approve(app: &App, args: VerdictArgs) -> Result<(), AnyError> {
-    Ok(print(&app.approve(&args.id).await?, args.json)?)
+pub async fn approve(app: &Arc<App>, args: VerdictArgs) -> Result<(), AnyError> {
+    let proposal = app.approve(&args.id).await?;
+    print(&proposal, args.json)?;
+    match proposal.outcome.is_some_and(|outcome| outcome.status != CallStatus::Ok) {
+        true => Err("The call was approved, but is not known to have succeeded.".into()),
+        false => Ok(()),
+    }
 }
 
 pub async fn reject(app: &App, args: VerdictArgs) -> Result<(), AnyError> {
@@ -61,10 +67,15 @@ pub async fn reject(app: &App, args: VerdictArgs) -> Result<(), AnyError> {
 }
 
 /// Only a person at a terminal is asked: text that was piped in is nobody's approval.
-pub async fn offer(app: &App, proposals: &[Proposal]) -> Result<(), AnyError> {
+pub async fn offer(app: &Arc<App>, proposals: &[Proposal]) -> Result<(), AnyError> {
     let mut is_attended = stdin().is_terminal() && stdout().is_terminal();
     for proposal @ Proposal { id, summary, .. } in proposals {
         writeln!(stdout(), "\n{}", printable(summary))?;
+        // The summary may be cut short, and a person must see all that they approve.
+        let arguments = proposal.call.as_ref().map(|call| call.arguments.to_string());
+        if let Some(arguments) = arguments.filter(|it| !summary.contains(it)) {
+            writeln!(stdout(), "In full: {}", printable(&arguments))?;
+        }
         if !proposal.is_pending() {
             print(proposal, false)?;
             continue;
@@ -80,7 +91,8 @@ pub async fn offer(app: &App, proposals: &[Proposal]) -> Result<(), AnyError> {
             }
             writeln!(stdout())?;
         }
-        writeln!(stdout(), "Nothing has changed yet. To apply it: inventory-agent approve {id}")?;
+        let program = app.config.program_name();
+        writeln!(stdout(), "Nothing has changed yet. To apply it: {program} approve {id}")?;
     }
     Ok(())
 }

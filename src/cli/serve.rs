@@ -19,7 +19,7 @@ const LAST_WRITES: Duration = Duration::from_secs(3);
 
 pub async fn run(config: Config) -> Result<(), AnyError> {
     check_exposure(&config.server)?;
-    let app = App::open(config).await?;
+    let app = App::open_with_servers(config).await?;
     let settings = &app.config.server;
     let mut signals = Signals::listen()?;
     let listener = listen(settings.bind)?;
@@ -28,7 +28,9 @@ pub async fn run(config: Config) -> Result<(), AnyError> {
     if settings.warm_up {
         app.start_warm_up();
     }
-    app.inventory.keep_tidy();
+    if let Some(shop) = &app.shop {
+        shop.inventory.keep_tidy();
+    }
     if let Some(days) = settings.keep_runs_days {
         app.runs.keep_for(days);
     }

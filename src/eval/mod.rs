@@ -35,7 +35,7 @@ use crate::text::shorten;
 
 /// The error lists the tools that there are.
 pub fn require_tool(app: &App, name: &str) -> Result<(), String> {
-    let tools: Vec<_> = app.agent.definitions().into_iter().map(|tool| tool.name).collect();
+    let tools: Vec<_> = app.agent().definitions().into_iter().map(|tool| tool.name).collect();
     if tools.iter().any(|tool| tool == name) {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::judge::CaseResult;
 use super::suite::{Case, Catalogue, Suite};
-use crate::app::{AnyError, App, Question};
+use crate::app::{AnyError, App, NO_INVENTORY, Question};
 use crate::config::Config;
 use crate::db::{Database, DbError};
 use crate::import::{ImportOptions, file_name};
@@ -30,32 +30,32 @@ impl Evaluation {
     pub async fn prepare(mut config: Config, suite: &Suite) -> Result<Self, AnyError> {
         let folder = TempDir::new()?;
         let scratch = folder.path().join("eval.db");
-        if suite.catalogue == Catalogue::CurrentStock {
+        if suite.catalogue == Catalogue::CurrentStock && config.has_inventory {
             copy_database(&config.database_url()?, &scratch).await?;
         }
         config.database = Some(format!("sqlite://{}", scratch.display()));
         config.inventory.today = suite.today.or(config.inventory.today);
-        let app = App::open(config).await?;
+        let app = App::open_with_servers(config).await?;
         for case in &suite.cases {
             check(case, &app).map_err(|fault| format!("In case {}: {fault}", case.number))?;
         }
         load_stock(&app, suite, folder.path()).await?;
 
-        let examples = app.agent.standing_examples();
-        let reasons = examples.filter_map(|it| {
-            Some(it.insight.fields().get("reasoningExplanation")?.as_str()?.to_owned())
-        });
+        let agent = app.agent();
+        let reasons = agent
+            .standing_examples()
+            .filter_map(|it| Some(it.insight.fields().values().next()?.as_str()?.to_owned()));
         let example_reasons = reasons.collect();
         Ok(Self { app, example_reasons, _folder: folder })
     }
 
     /// So that the first case's time is not the time to load the model.
     pub async fn warm_up(&self) -> Result<(), AnyError> {
-        self.app.agent.check_model().await?;
+        self.app.agent().check_model().await?;
         let patience = Duration::from_secs(self.app.config.agent.timeout_seconds.into());
         let late =
             "The model did not load in time. Use a smaller one, or raise agent.timeout_seconds.";
-        Ok(tokio::time::timeout(patience, self.app.agent.warm_up()).await.map_err(|_| late)??)
+        Ok(tokio::time::timeout(patience, self.app.agent().warm_up()).await.map_err(|_| late)??)
     }
 
     pub async fn run(&self, case: Case) -> Result<CaseResult, AnyError> {
@@ -107,6 +107,7 @@ pub(super) async fn copy_database(url: &str, copy: &Path) -> Result<(), AnyError
 }
 
 async fn load_stock(app: &App, suite: &Suite, folder: &Path) -> Result<(), AnyError> {
+    let shop = || app.shop.as_ref().ok_or(NO_INVENTORY);
     let written = |text: &str| {
         let path = folder.join("catalogue.csv");
         std::fs::write(&path, text).map(|()| path)
@@ -121,16 +122,16 @@ async fn load_stock(app: &App, suite: &Suite, folder: &Path) -> Result<(), AnyEr
         // With movements, "what changed" is those and not the whole catalogue.
         let options =
             ImportOptions { is_baseline: !suite.movements.is_empty(), ..Default::default() };
-        let imported = app.importer.import(file, &file_name(file), options, |_, _| {}).await;
+        let imported = shop()?.importer.import(file, &file_name(file), options, |_, _| {}).await;
         imported.map_err(|error| format!("In the catalogue {}: {error}", file.display()))?;
     }
     if let Some(file) = &suite.sales {
         let options = ImportOptions { kind: ImportKind::Sales, ..Default::default() };
-        let imported = app.importer.import(file, &file_name(file), options, |_, _| {}).await;
+        let imported = shop()?.importer.import(file, &file_name(file), options, |_, _| {}).await;
         imported.map_err(|error| format!("In the sales {}: {error}", file.display()))?;
     }
     for movement in &suite.movements {
-        let recorded = app.inventory.record(movement.clone(), None).await;
+        let recorded = shop()?.inventory.record(movement.clone(), None).await;
         recorded.map_err(|error| format!("In the movement of {}: {error}", movement.product))?;
     }
     Ok(())

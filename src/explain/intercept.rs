@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
+use super::repair::same_name;
 use super::{ARGUMENTS_KEY, AugmentedTool, Augmenter, MORE_LOOKUPS, repair};
 use crate::runs::{Decision, Explanation, new_id};
 use crate::text::shorten;
-use crate::tool::{PreparedCall, schema};
+use crate::tool::schema;
 
 /// A call as it was read from a reply, in either tool mode.
 #[derive(Debug, Clone, Default)]
@@ -62,15 +63,16 @@ impl Augmenter {
         if let Some(fault) = &call.unreadable {
             return Err(fault.clone());
         }
-        let exact = self.tools.iter().find(|tool| tool.entry.name == call.name);
-        let respelled = || self.tools.iter().find(|t| repair::same_name(t.entry.name, &call.name));
+        let exact = self.tools.iter().find(|tool| tool.spec.name == call.name);
+        let respelled = || self.tools.iter().find(|t| same_name(&t.spec.name, &call.name));
         let tool = exact.or_else(respelled).ok_or_else(|| {
-            let names = self.tool_names().join(", ");
+            let names = Vec::from_iter(self.specs().map(|spec| spec.name.as_str())).join(", ");
+            let names = shorten(&names, 600);
             format!("There is no tool named {:?}. The tools are {names}.", decision.tool)
         })?;
         if exact.is_none() {
-            decision.repairs.push(format!("tool: read {:?} as {}", decision.tool, tool.entry.name));
-            decision.tool = tool.entry.name.to_owned();
+            decision.repairs.push(format!("tool: read {:?} as {}", decision.tool, tool.spec.name));
+            decision.tool = tool.spec.name.clone();
         }
         Ok(tool)
     }
@@ -81,40 +83,76 @@ impl Augmenter {
         mut fields: Map<String, Value>,
         decision: &mut Decision,
     ) -> Result<Explanation, String> {
-        let faults = repair::conform(&mut fields, &tool.schema, &mut decision.repairs);
-        let insight = self.take_insight(&mut fields);
-        decision.arguments = fields.into();
-        let explanation = (self.read_insight)(insight.into()).and_then(checked);
+        let mut faults = Vec::new();
+        let insight = if tool.spec.is_foreign() {
+            let is_insight = |key: &str| self.insight.field_names().any(|it| same_name(it, key));
+            let mut insight;
+            (insight, fields) = fields.into_iter().partition(|(key, _)| is_insight(key));
+            faults.extend(repair::conform(
+                &mut insight,
+                &self.insight.schema,
+                &mut decision.repairs,
+            ));
+            faults.extend(tool.conform(&mut fields, &mut decision.repairs));
+            insight
+        } else {
+            faults.extend(repair::conform(&mut fields, &tool.schema, &mut decision.repairs));
+            self.take_insight(&mut fields)
+        };
+        decision.arguments = tool.with_own_names(fields);
+        let insight = Value::from(insight);
+        let explanation = (self.insight.read)(&insight).and_then(checked);
         if let Ok(explanation) = explanation.clone() {
             decision.reasoning_explanation = Some(explanation.reasoning_explanation);
             decision.confidence = Some(explanation.confidence);
             decision.contextual_notes = explanation.contextual_notes;
+            decision.insight = (!self.insight.is_stated_reason).then_some(insight);
         }
-        if !faults.is_empty() {
-            return Err(shorten(&faults.join(" "), 600).into_owned());
-        }
+        none_of(&faults)?;
         let explanation = explanation?;
-        (tool.entry.prepare)(&decision.arguments).map(|_unstarted| explanation)
+        tool.spec.check(&decision.arguments).map(|()| explanation)
     }
 
-    /// The call of a decision that was intercepted, ready to run. One without a reason never is.
-    pub fn prepare(&self, decision: &Decision) -> Result<PreparedCall, String> {
-        let tool = self.tool(&decision.tool).filter(|_| decision.reasoning_explanation.is_some());
-        (tool.ok_or("The call was not explained.")?.prepare)(&decision.arguments)
-    }
-
-    /// Arguments as the tool would be given them, or why it would not take them.
+    /// Arguments as a model should write them, or why the tool would not take them.
     pub fn conform_arguments(
         &self,
         tool: &str,
         mut arguments: Map<String, Value>,
     ) -> Result<Map<String, Value>, String> {
-        let tool = self.tool(tool).ok_or("There is no such tool.")?;
-        let faults = repair::conform(&mut arguments, &tool.schema, &mut Vec::new());
-        if !faults.is_empty() {
-            return Err(shorten(&faults.join(" "), 600).into_owned());
+        let tool =
+            self.tools.iter().find(|it| it.spec.name == tool).ok_or("There is no such tool.")?;
+        for (own, written) in &tool.renamed {
+            let value = arguments.shift_remove(own);
+            arguments.extend(value.map(|value| (written.clone(), value)));
         }
-        (tool.prepare)(&arguments.clone().into()).map(|_unstarted| arguments)
+        none_of(&tool.conform(&mut arguments, &mut Vec::new()))?;
+        tool.spec.check(&tool.with_own_names(arguments.clone())).map(|()| arguments)
+    }
+}
+
+impl AugmentedTool {
+    /// Repairs the tool's own arguments, and returns the faults that remain.
+    fn conform(
+        &self,
+        arguments: &mut Map<String, Value>,
+        repairs: &mut Vec<String>,
+    ) -> Vec<String> {
+        // An empty text or a null can mean something to a foreign tool, so what fits it is left alone.
+        if let Some(foreign) = self.spec.foreign_schema() {
+            let is_listed = |name: &String| self.spec.schema["properties"].get(name).is_some();
+            let are_known = foreign.is_open() || arguments.keys().all(is_listed);
+            if are_known && foreign.validate(&self.with_own_names(arguments.clone())).is_ok() {
+                return Vec::new();
+            }
+        }
+        repair::conform(arguments, &self.spec.schema, repairs)
+    }
+}
+
+fn none_of(faults: &[String]) -> Result<(), String> {
+    match faults {
+        [] => Ok(()),
+        _ => Err(shorten(&faults.join(" "), 600).into_owned()),
     }
 }
 
@@ -146,7 +184,7 @@ fn unwrap_fields(
     };
     let is_own = schema::properties(&tool.schema).any(|(name, _)| name == ARGUMENTS_KEY);
     if let (false, Some(Value::Object(inner))) = (is_own, fields.get(ARGUMENTS_KEY).cloned()) {
-        fields.retain(|key, value| key != ARGUMENTS_KEY && *value != tool.entry.name);
+        fields.retain(|key, value| key != ARGUMENTS_KEY && *value != tool.spec.name);
         fields.extend(inner);
         repairs.push("arguments: unwrapped from a second nesting".into());
     }

@@ -2,7 +2,7 @@
 
 use tracing::{Level, error, event, info, warn};
 
-use crate::runs::{Decision, GroundingStatus, Outcome, Run};
+use crate::runs::{Decision, GroundingStatus, Outcome, Run, RunSource};
 use crate::text::{printable, shorten};
 
 /// The text format shows events of this target, and the JSON format hides them.
@@ -11,7 +11,11 @@ pub const LINES: &str = "inventory_agent::decision";
 pub const RECORDS: &str = "inventory_agent::decision_record";
 
 pub fn question(run: &Run) {
-    info!("User query: {}", printable(&run.query));
+    match run.source {
+        RunSource::Query | RunSource::Import => info!("User query: {}", printable(&run.query)),
+        RunSource::Mcp => info!("Call over MCP: {}", printable(&run.query)),
+        RunSource::Direct => info!("Call over HTTP: {}", printable(&run.query)),
+    }
 }
 
 /// Logged before the tool runs.
@@ -36,6 +40,9 @@ pub fn insight(decision: &Decision, low_confidence: f64) {
             info!(target: LINES, "Measured probability: {}", probabilities(measured, decision));
         }
         None => {}
+    }
+    if !decision.tools_offered.is_empty() {
+        info!(target: LINES, "Tools picked for the question: {}", decision.tools_offered.join(", "));
     }
     if !decision.examples_shown.is_empty() {
         let questions: Vec<_> = decision.examples_shown.iter().map(|it| &*it.question).collect();

@@ -1,6 +1,7 @@
 //! No tool runs unexplained: the insight, the augmenter that asks for it, the interceptor that takes it.
 
 mod augment;
+mod explainer;
 mod insight;
 mod intercept;
 pub(crate) mod log;
@@ -10,6 +11,7 @@ mod tests;
 
 pub use augment::SetupError;
 pub(crate) use augment::{ARGUMENTS_KEY, AugmentedTool, Augmenter, MORE_LOOKUPS, TOOL_KEY};
-pub use insight::Insight;
-pub(crate) use insight::StatedReason;
+pub use explainer::{ExplainedCall, Explainer, Rejection};
+pub(crate) use insight::InsightShape;
+pub use insight::{Insight, StatedReason};
 pub(crate) use intercept::{Intercepted, RawCall};

@@ -1,3 +1,5 @@
+mod foreign;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -23,8 +25,12 @@ impl Tool for Find {
     }
 }
 
+fn augmented(tools: Toolbox) -> Result<Augmenter, SetupError> {
+    Augmenter::new(tools.specs().cloned(), InsightShape::of::<StatedReason>())
+}
+
 fn augmenter() -> Augmenter {
-    Augmenter::new::<StatedReason>(Toolbox::new().with(Find, ToolGuide::new("Finds."))).unwrap()
+    augmented(Toolbox::new().with(Find, ToolGuide::new("Finds."))).unwrap()
 }
 
 fn call_with(field: &str, value: Value) -> Intercepted {
@@ -61,14 +67,14 @@ fn an_argument_with_an_insights_name_is_refused() {
             Ok(ToolOutput::new(args.confidence, ""))
         }
     }
-    let error = Augmenter::new::<StatedReason>(Toolbox::new().with(Clash, ToolGuide::default()));
+    let error = augmented(Toolbox::new().with(Clash, ToolGuide::default()));
     assert!(error.err().unwrap().to_string().contains("argument confidence of the tool clash"));
 }
 
 #[test]
 fn an_example_that_would_be_rejected_is_refused() {
     let guide = ToolGuide::new("Finds.").example("where is A", json!({"itemId": "A"}));
-    let error = Augmenter::new::<StatedReason>(Toolbox::new().with(Find, guide)).err().unwrap();
+    let error = augmented(Toolbox::new().with(Find, guide)).err().unwrap();
     assert!(error.to_string().contains("reasoningExplanation is missing"), "{error}");
 }
 
@@ -77,10 +83,9 @@ async fn the_tool_gets_its_arguments_without_the_insight() {
     let call = call_with("itemId", json!("0017"));
     assert_eq!(call.decision.arguments, json!({"itemId": "0017"}));
     assert!(call.decision.repairs.is_empty());
-    assert_eq!(
-        augmenter().prepare(&call.decision).unwrap().await.unwrap().data,
-        json!(["0017", null])
-    );
+    let (spec, toolset) = &Toolbox::new().with(Find, ToolGuide::default()).tools[0];
+    let output = toolset.call(spec, &call.decision.arguments).await.unwrap();
+    assert_eq!(output.data, json!(["0017", null]));
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub struct About {
 pub async fn show(State(app): State<Arc<App>>, Extension(held): Extension<Rights>) -> Json<About> {
     Json(About {
         version: env!("CARGO_PKG_VERSION"),
-        has_inventory: true,
+        has_inventory: app.shop.is_some(),
         may_write: held == Rights::All,
         low_confidence: app.config.agent.low_confidence,
     })

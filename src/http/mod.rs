@@ -16,6 +16,7 @@ mod query;
 mod reports;
 mod review;
 mod runs;
+mod tools;
 
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 
-use crate::app::App;
+use crate::app::{App, Shop};
 use problem::Problem;
 
 pub fn router(app: Arc<App>) -> Router {
@@ -33,7 +34,6 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/agui", post(agui::run))
         .route("/api/runs", get(runs::list))
         .route("/api/runs/{id}", get(runs::get))
-        .route("/api/tools", get(runs::tools))
         .route("/api/about", get(about::show))
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
@@ -41,10 +41,9 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/openapi.json", get(openapi::show))
         .with_state(Arc::clone(&app))
         .merge(review::routes(Arc::clone(&app)))
-        .merge(inventory::routes(app.inventory.clone()))
-        .merge(reports::routes(app.inventory.clone()))
+        .merge(tools::routes(Arc::clone(&app)))
         .merge(proposals::routes(Arc::clone(&app)))
-        .merge(imports::routes(app.importer.clone(), Some(Arc::clone(&app))))
+        .merge(app.shop.as_ref().map(|shop| shop_routes(&app, shop)).unwrap_or_default())
         .merge(page::routes())
         .fallback(async || {
             Problem::new(StatusCode::NOT_FOUND, "There is no such route. /openapi.json lists them.")
@@ -56,4 +55,11 @@ pub fn router(app: Arc<App>) -> Router {
             )
         })
         .layer(from_fn_with_state(Arc::new(app.config.server.clone()), guard::admit))
+}
+
+fn shop_routes(app: &Arc<App>, shop: &Shop) -> Router {
+    inventory::routes(shop.inventory.clone())
+        .merge(reports::routes(shop.inventory.clone()))
+        .merge(proposals::order_routes(Arc::clone(app)))
+        .merge(imports::routes(shop.importer.clone(), Some(Arc::clone(app))))
 }

@@ -9,7 +9,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 
 use super::problem::Problem;
-use crate::app::App;
+use crate::app::{App, ProposalError};
 use crate::inventory::DraftQuery;
 use crate::runs::{Proposal, ProposalFilter, ProposalPage};
 
@@ -21,6 +21,11 @@ pub fn routes(app: Arc<App>) -> Router {
         .route("/api/proposals/{id}", get(show))
         .route("/api/proposals/{id}/approve", post(approve))
         .route("/api/proposals/{id}/reject", post(reject))
+        .with_state(app)
+}
+
+pub fn order_routes(app: Arc<App>) -> Router {
+    Router::new()
         .route("/api/inventory/orders/draft/proposal", post(propose_orders))
         .with_state(app)
 }
@@ -49,4 +54,16 @@ async fn propose_orders(
     query: Result<Query<DraftQuery>, QueryRejection>,
 ) -> Result<(StatusCode, Json<Proposal>), Problem> {
     Ok((StatusCode::CREATED, Json(app.propose_orders(&query?.0).await?)))
+}
+
+impl From<ProposalError> for Problem {
+    fn from(error: ProposalError) -> Self {
+        match error {
+            ProposalError::NotFound => Self::new(StatusCode::NOT_FOUND, error),
+            ProposalError::Settled(_) => Self::new(StatusCode::CONFLICT, error),
+            ProposalError::Unavailable(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, error),
+            ProposalError::Database(error) => error.into(),
+            ProposalError::Stock(error) => error.into(),
+        }
+    }
 }

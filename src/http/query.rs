@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::problem::Problem;
 use super::{agui, body};
+use crate::agent::Access;
 use crate::app::{App, AskError, Question, QuestionError};
 use crate::runs::{FailureKind, Run};
 
@@ -27,10 +28,11 @@ pub struct QueryBody {
 
 pub async fn ask(
     State(app): State<Arc<App>>,
+    Extension(access): Extension<Access>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Problem> {
-    let question = read_question(&body::bytes(body, body::SMALL_BODY).await?)?;
+    let question = read_question(&body::bytes(body, body::SMALL_BODY).await?)?.with_access(access);
     if accepts(&headers, "text/event-stream") {
         return Ok(agui::stream(app.ask_streaming(question).await?, None));
     }
@@ -83,6 +85,7 @@ pub fn status_of(kind: FailureKind) -> StatusCode {
         FailureKind::ModelFailed => StatusCode::BAD_GATEWAY,
         FailureKind::TooLong => StatusCode::PAYLOAD_TOO_LARGE,
         FailureKind::TimedOut => StatusCode::GATEWAY_TIMEOUT,
+        FailureKind::Rejected => StatusCode::UNPROCESSABLE_ENTITY,
     }
 }
 
@@ -104,7 +107,10 @@ impl From<QuestionError> for Problem {
 impl From<AskError> for Problem {
     fn from(error: AskError) -> Self {
         match error {
-            AskError::QueueFull => Self::new(StatusCode::TOO_MANY_REQUESTS, error),
+            AskError::QueueFull | AskError::TooManyCalls => {
+                Self::new(StatusCode::TOO_MANY_REQUESTS, error)
+            }
+            AskError::NoSuchTool(_) => Self::new(StatusCode::NOT_FOUND, error),
             AskError::Database(error) => error.into(),
             AskError::NoQuestion => Self::new(StatusCode::CONFLICT, error),
             AskError::Lost => Self::new(StatusCode::INTERNAL_SERVER_ERROR, error),

@@ -1,4 +1,4 @@
-//! Stored runs, and the tools that they chose from.
+//! Stored runs.
 
 use std::sync::Arc;
 
@@ -9,7 +9,6 @@ use axum::http::StatusCode;
 
 use super::problem::Problem;
 use crate::app::App;
-use crate::model::ToolDefinition;
 use crate::runs::{Run, RunFilter, RunPage};
 
 pub async fn list(
@@ -30,8 +29,4 @@ pub async fn find(app: &App, id: &str) -> Result<Run, Problem> {
     let missing =
         || Problem::new(StatusCode::NOT_FOUND, "There is no such run. GET /api/runs lists them.");
     app.runs.get(id).await?.ok_or_else(missing)
-}
-
-pub async fn tools(State(app): State<Arc<App>>) -> Json<Vec<ToolDefinition>> {
-    Json(app.agent.definitions())
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
+pub use crate::tool::ToolDefinition;
+
 #[derive(Debug, Clone, Copy)]
 pub struct ChatRequest<'a> {
     /// The same bytes for every question, so that the server's prompt cache holds.
@@ -42,13 +44,6 @@ impl ReplyForm<'_> {
     pub fn is_under_grammar(&self) -> bool {
         matches!(self, Self::Grammar(_) | Self::GrammarAfterTools(..))
     }
-}
-
-#[derive(Debug, Clone, Serialize, schemars::JsonSchema)]
-pub struct ToolDefinition {
-    pub name: String,
-    pub description: String,
-    pub parameters: Value,
 }
 
 #[derive(Debug, Clone, PartialEq)]

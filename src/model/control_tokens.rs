@@ -14,7 +14,8 @@ const TAGS: [&str; 9] = ["s", "bos", "eos", "eop", "sop", "think", "tools", "SYS
 const BRACKETED: [&str; 6] = ["INST", "ARGS", "THINK", "IMG", "gMASK", "SYSTEM"];
 const LONGEST_MARK: usize = 40;
 
-/// A model that is sent no control token in any message. The system prompt is the operator's own.
+/// A model that is sent no control token in any message. The system prompt and the tools are
+/// the same for every question, so foreign text in them is defused where they are built.
 pub struct Defused<M>(pub M);
 
 #[async_trait]
@@ -57,7 +58,7 @@ fn defuse_message(message: &mut Message) {
     }
 }
 
-fn defuse_value(value: &mut Value) {
+pub fn defuse_value(value: &mut Value) {
     match value {
         Value::String(text) => defuse(text),
         Value::Array(items) => items.iter_mut().for_each(defuse_value),
@@ -73,7 +74,7 @@ fn defuse_value(value: &mut Value) {
 }
 
 /// A space after its first character makes a mark ordinary text, which the model can still read.
-fn defuse(text: &mut String) {
+pub fn defuse(text: &mut String) {
     if !text.contains(['<', '[']) {
         return;
     }

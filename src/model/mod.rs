@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 
 pub use chat::*;
 use control_tokens::Defused;
+pub use control_tokens::{defuse, defuse_value};
+pub use transport::client_for;
 
 /// Dropping it closes the connection, which cancels the generation.
 pub type ChunkStream = BoxStream<'static, Result<Chunk, ModelError>>;
@@ -53,9 +55,13 @@ pub enum ModelError {
     ContextFull,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// A kind of model server.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "service", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Provider {
+    /// Ollama
     Ollama,
     /// OpenAI, vLLM, llama.cpp and other compatible servers
     Openai,

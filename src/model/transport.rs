@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Client, RequestBuilder, Response, Url};
+use reqwest::{Client, ClientBuilder, RequestBuilder, Response, Url};
 use secrecy::ExposeSecret;
 use tokio_util::codec::{FramedRead, LinesCodec};
 use tokio_util::io::StreamReader;
@@ -30,6 +30,18 @@ pub trait Decoder: Send + 'static {
     }
 }
 
+/// The start of an HTTP client that speaks only to the server at `base`.
+pub fn client_for(base: &Url) -> ClientBuilder {
+    // Fails only where a provider is already installed, which is as good.
+    #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds minutes sooner")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    // A redirect would carry the question, and perhaps a key, to a server that nobody chose.
+    let builder = Client::builder()
+        .connect_timeout(CONNECT_TIMEOUT)
+        .redirect(reqwest::redirect::Policy::none());
+    if is_loopback(base) { builder.no_proxy() } else { builder }
+}
+
 /// A client that sends the credentials, and keeps them out of all that it hands on or logs.
 pub struct Transport {
     pub client: Client,
@@ -38,18 +50,8 @@ pub struct Transport {
 
 impl Transport {
     pub fn new(base: &Url, settings: &ModelSettings) -> Result<Self, ModelError> {
-        // Fails only where a provider is already installed, which is as good.
-        #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds minutes sooner")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let key = settings.api_key.as_ref().map(ExposeSecret::expose_secret);
-        let mut builder = Client::builder()
-            .connect_timeout(CONNECT_TIMEOUT)
-            .default_headers(key_header(key, settings.provider)?)
-            // A redirect would carry the question, and perhaps a key, to a server that nobody chose.
-            .redirect(reqwest::redirect::Policy::none());
-        if is_loopback(base) {
-            builder = builder.no_proxy();
-        }
+        let builder = client_for(base).default_headers(key_header(key, settings.provider)?);
         let client = builder.build().map_err(|error| {
             ModelError::Unavailable(format!("Cannot set up HTTP for the model server: {error}"))
         })?;

@@ -1,4 +1,4 @@
-//! A change to the stock that waits for a person. This is also its stored form.
+//! A change that waits for a person. This is also its stored form.
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use schemars::JsonSchema;
@@ -12,7 +12,7 @@ const TIMED_OUT: &str = "Nobody approved it in time.";
 const OF_A_REPLAY: &str = "A replay changes nothing, so its proposals cannot be approved.";
 pub(super) const OF_AN_UNFINISHED_RUN: &str = "Its run did not complete.";
 
-/// A change to the stock, which is made only if a person approves it.
+/// A change to the stock or a call to an MCP server's tool, which is made only if a person approves it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Proposal {
@@ -29,11 +29,48 @@ pub struct Proposal {
     pub expires_at: DateTime<Utc>,
     /// The movement that approving it recorded.
     pub movement_id: Option<String>,
+    /// Where it is a call to an MCP server's tool. It then has no `changes`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<ProposedCall>,
+    /// What came of that call, once it is approved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<CallOutcome>,
     /// Why it expired.
     pub detail: Option<String>,
     /// Held only until it is stored, in a column that no client sees.
     #[serde(skip)]
     pub(super) intent: Option<Intent>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ProposedCall {
+    pub tool: String,
+    /// Exactly what the tool will be given.
+    pub arguments: Value,
+    pub server: String,
+    /// The server's own name for the tool. Ours can change, as other servers come and go.
+    pub server_tool: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CallOutcome {
+    pub status: CallStatus,
+    pub sentence: String,
+    pub result: Value,
+    /// While the call is under way: when the wait for its reply ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub awaited_until: Option<DateTime<Utc>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum CallStatus {
+    Ok,
+    Error,
+    /// It was sent, and no reply came. It is never sent again.
+    Unknown,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -108,7 +145,14 @@ impl Proposal {
         let Self { summary, detail, .. } = self;
         match self.status {
             ProposalStatus::Pending => format!("Waiting for approval: {summary}"),
-            ProposalStatus::Approved => format!("Done: {summary}"),
+            ProposalStatus::Approved => match &self.outcome {
+                None => format!("Done: {summary}"),
+                Some(CallOutcome { status, sentence, .. }) => match status {
+                    CallStatus::Ok => format!("Done: {summary} It replied: {sentence}"),
+                    CallStatus::Error => format!("Approved, but the tool failed: {sentence}"),
+                    CallStatus::Unknown => format!("Approved. {sentence}"),
+                },
+            },
             ProposalStatus::Rejected => "The proposal was rejected, so nothing changed.".to_owned(),
             ProposalStatus::Expired => format!(
                 "The proposal has expired, so nothing changed. {} Ask again for a new one.",

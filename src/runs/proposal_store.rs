@@ -68,10 +68,14 @@ impl RunStore {
         Ok(ProposalPage { items, next })
     }
 
-    /// Stores a rejection or an expiry. False if the proposal was no longer pending.
+    /// Stores the state that it leaves `pending` for. False if it was no longer pending.
     pub async fn close_proposal(&self, closed: &Proposal) -> Result<bool, DbError> {
         let mut connection = self.database.writer().acquire().await?;
         Ok(closed.leave_pending(&mut connection).await?.is_some())
+    }
+
+    pub async fn rewrite_proposal(&self, proposal: &Proposal) -> Result<(), DbError> {
+        proposal.rewrite(&mut *self.database.writer().acquire().await?).await
     }
 
     /// A run's record has its proposals as they were when it was written.
@@ -130,7 +134,7 @@ impl Proposal {
         Ok(intents.first().map(|intent| serde_json::from_str(intent)).transpose()?)
     }
 
-    /// Adds what was done, in the transaction in which it left `pending`.
+    /// Adds what was done, once it has left `pending`.
     pub async fn rewrite(&self, db: &mut AnyConnection) -> Result<(), DbError> {
         let query = sqlx::query("UPDATE proposals SET record = $1 WHERE id = $2");
         query.bind(serde_json::to_string(self)?).bind(self.id.as_str()).execute(db).await?;

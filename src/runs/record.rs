@@ -26,7 +26,7 @@ pub struct Run {
     /// Null unless the question may have been misread. `response` ends with the same in words.
     #[serde(default)]
     pub(crate) doubt: Option<Doubt>,
-    /// The changes to the stock that it put to a person, as they stand now.
+    /// The changes that it put to a person, as they stand now.
     #[serde(default)]
     pub(crate) proposals: Vec<Proposal>,
     /// Where the model put cards inside `response`.
@@ -140,45 +140,51 @@ impl Explanation {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Decision {
-    pub id: String,
+    pub(crate) id: String,
     /// Empty where the call was too broken to name one.
-    pub tool: String,
+    pub(crate) tool: String,
     /// What the tool received, without the insight.
-    pub arguments: Value,
+    pub(crate) arguments: Value,
     /// Null only in a rejected decision.
-    pub reasoning_explanation: Option<String>,
+    pub(crate) reasoning_explanation: Option<String>,
     /// As the model stated it.
-    pub confidence: Option<f64>,
-    pub contextual_notes: Vec<String>,
+    pub(crate) confidence: Option<f64>,
+    pub(crate) contextual_notes: Vec<String>,
+    /// The insight's own fields, where a program that uses the library has declared another one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) insight: Option<Value>,
     /// The probability of the tool's name, from the server's token probabilities.
-    pub measured_confidence: Option<f64>,
-    pub alternatives: Vec<Alternative>,
+    pub(crate) measured_confidence: Option<f64>,
+    pub(crate) alternatives: Vec<Alternative>,
     /// Harmless slips that were put right before the call ran.
-    pub repairs: Vec<String>,
+    pub(crate) repairs: Vec<String>,
     /// Facts that the stated reason asserted before any look-up could have shown them.
-    pub unsupported_in_reason: Vec<String>,
+    pub(crate) unsupported_in_reason: Vec<String>,
     /// The examples that were picked for the question, nearest first.
     #[serde(default)]
-    pub examples_shown: Vec<ShownExample>,
+    pub(crate) examples_shown: Vec<ShownExample>,
+    /// Where the MCP servers have too many tools to offer at once: those picked for the question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tools_offered: Vec<String>,
     /// The share of the nearest examples, weighed by similarity, that were read the same way.
     #[serde(default)]
-    pub example_agreement: Option<f64>,
+    pub(crate) example_agreement: Option<f64>,
     /// Signs that the call misreads the question.
     #[serde(default)]
-    pub signals: Vec<Signal>,
-    pub outcome: Outcome,
+    pub(crate) signals: Vec<Signal>,
+    pub(crate) outcome: Outcome,
     /// Why the call was rejected, or failed.
-    pub error: Option<String>,
-    pub result: Value,
+    pub(crate) error: Option<String>,
+    pub(crate) result: Value,
     /// The tool's own words for its result.
-    pub sentence: Option<String>,
-    pub card: Option<Value>,
+    pub(crate) sentence: Option<String>,
+    pub(crate) card: Option<Value>,
     /// The call as the model wrote it.
-    pub raw_call: String,
+    pub(crate) raw_call: String,
     /// When the call was made, from the start of the run.
-    pub start_ms: f64,
+    pub(crate) start_ms: f64,
     /// How long the tool took.
-    pub duration_ms: f64,
+    pub(crate) duration_ms: f64,
 }
 
 /// A tool that the model might have chosen instead.
@@ -190,17 +196,22 @@ pub struct Alternative {
     pub shared: bool,
 }
 
+/// What came of a call.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Outcome {
+    /// The tool ran.
     Ok,
+    /// The tool ran and failed.
     Error,
+    /// The tool did not run.
     #[default]
     Rejected,
 }
 
 impl Outcome {
-    pub fn as_str(self) -> &'static str {
+    pub(crate) fn as_str(self) -> &'static str {
         match self {
             Self::Ok => "ok",
             Self::Error => "error",
@@ -283,6 +294,8 @@ pub enum FailureKind {
     /// The question does not fit the model's context.
     TooLong,
     TimedOut,
+    /// An outside client's call had no valid insight, or arguments that its tool would not take.
+    Rejected,
 }
 
 /// One call to the model.

@@ -26,7 +26,7 @@ pub enum LogFormat {
 /// `RUST_LOG` wins over `default_level`.
 pub fn init_logging(log_format: LogFormat, default_level: &str) {
     let filter = EnvFilter::try_from_default_env()
-        .unwrap_or_else(|_| EnvFilter::new(format!("{default_level},sqlx=off")));
+        .unwrap_or_else(|_| EnvFilter::new(format!("{default_level},sqlx=off,rmcp=off")));
     let hidden = if log_format == LogFormat::Text { RECORDS } else { LINES };
     let registry = tracing_subscriber::registry()
         .with(filter)

@@ -7,7 +7,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Metric, Registry};
 
 use super::{api_name, tool_label};
-use crate::runs::{Run, RunStatus};
+use crate::runs::{Run, RunSource, RunStatus};
 
 const SECONDS: [f64; 14] =
     [0.005, 0.025, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 20.0, 40.0, 80.0, 160.0, 320.0];
@@ -63,10 +63,13 @@ impl Metrics {
     pub(super) fn record(&self, run: &Run, tools: &[String]) {
         self.runs.get_or_create(&[("status", run.status.as_str().to_owned())]).inc();
         self.run_seconds.observe(run.duration_ms / 1e3);
-        let waited_ms = run.turns.first().map_or(run.duration_ms, |turn| turn.start_ms);
-        self.queue_seconds.observe(waited_ms / 1e3);
-        if run.status == RunStatus::Completed {
-            self.grounding.get_or_create(&[("status", api_name(run.grounding.status))]).inc();
+        // Another agent's call waits for no model, and has no answer to check.
+        if matches!(run.source, RunSource::Query | RunSource::Import) {
+            let waited_ms = run.turns.first().map_or(run.duration_ms, |turn| turn.start_ms);
+            self.queue_seconds.observe(waited_ms / 1e3);
+            if run.status == RunStatus::Completed {
+                self.grounding.get_or_create(&[("status", api_name(run.grounding.status))]).inc();
+            }
         }
         for turn in &run.turns {
             self.model_seconds.observe(turn.duration_ms / 1e3);

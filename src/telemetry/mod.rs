@@ -18,18 +18,17 @@ pub struct Telemetry {
     pub metrics: Metrics,
     traces: Option<Traces>,
     provider: Provider,
-    tools: Vec<String>,
 }
 
 impl Telemetry {
-    pub fn new(provider: Provider, tools: Vec<String>) -> Self {
-        Self { metrics: Metrics::new(), traces: Traces::from_environment(), provider, tools }
+    pub fn new(provider: Provider) -> Self {
+        Self { metrics: Metrics::new(), traces: Traces::from_environment(), provider }
     }
 
-    pub fn record(&self, run: &Run, caller: &Caller) {
-        self.metrics.record(run, &self.tools);
+    pub fn record(&self, run: &Run, caller: &Caller, tools: &[String]) {
+        self.metrics.record(run, tools);
         if let Some(traces) = &self.traces {
-            spans::record(traces, run, caller, self.provider, &self.tools);
+            spans::record(traces, run, caller, self.provider, tools);
         }
     }
 

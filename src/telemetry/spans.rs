@@ -9,7 +9,7 @@ use serde_json::json;
 use super::export::{Caller, SERVICE, Traces};
 use super::{api_name, tool_label};
 use crate::model::Provider;
-use crate::runs::{Decision, Limit, Outcome, Run, RunStatus, Turn};
+use crate::runs::{Decision, Limit, Outcome, Run, RunSource, RunStatus, Turn};
 
 struct Span {
     operation: &'static str,
@@ -33,7 +33,10 @@ pub fn record(traces: &Traces, run: &Run, caller: &Caller, provider: Provider, t
     ];
     let began = SystemTime::from(run.started_at);
     let mut root = invoke_agent(run, traces.with_content);
-    root.attributes.extend(about_model.clone());
+    // The model behind another agent's call is not ours, and not known.
+    if matches!(run.source, RunSource::Query | RunSource::Import) {
+        root.attributes.extend(about_model.clone());
+    }
     let root = root.send(traces, began, &caller.0);
     for (number, turn) in (1..).zip(&run.turns) {
         let mut span = chat(run, turn, number == run.turns.len());

@@ -1,9 +1,11 @@
 //! What a tool is, whatever its domain.
 
 mod facts;
+mod foreign;
 mod lexicon;
 mod output;
 pub(crate) mod schema;
+mod spec;
 mod toolbox;
 
 use schemars::JsonSchema;
@@ -12,11 +14,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use facts::{Fact, FactValue, LEADER, RANK, Subject};
+pub(crate) use foreign::ForeignSchema;
 pub(crate) use lexicon::{Certainty, Lexicon, Name, NameKind, Named, Places, Usage, Word};
 pub(crate) use output::{Proposed, Unsettled};
 pub use output::{ToolError, ToolOutput};
+pub use spec::ToolDefinition;
+pub(crate) use spec::{Effect, ToolOrigin, ToolSpec};
 pub use toolbox::Toolbox;
-pub(crate) use toolbox::{PreparedCall, ToolEntry};
+pub(crate) use toolbox::Toolset;
 
 /// Something the model can call. Its schema is derived from `Args`, so the two cannot drift.
 pub trait Tool: Send + Sync + 'static {
@@ -33,6 +38,7 @@ pub trait Tool: Send + Sync + 'static {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ToolGuide {
+    #[serde(default)]
     pub(crate) description: String,
     /// What the examples' reasons call the tool. Its confidence is measured there too.
     #[serde(default)]
@@ -49,6 +55,20 @@ impl ToolGuide {
     /// A guide that says when to use the tool.
     pub fn new(description: impl Into<String>) -> Self {
         Self { description: description.into(), ..Self::default() }
+    }
+
+    /// Takes each part that `changes` gives.
+    pub(crate) fn amend(&mut self, changes: &Self) {
+        if !changes.description.is_empty() {
+            self.description.clone_from(&changes.description);
+        }
+        if !changes.called.is_empty() {
+            self.called.clone_from(&changes.called);
+        }
+        if !changes.examples.is_empty() {
+            self.examples.clone_from(&changes.examples);
+        }
+        self.reading = changes.reading.clone().or(self.reading.take());
     }
 
     /// Adds a worked example. `call` is an object of the insight's fields and the tool's arguments.

@@ -18,6 +18,8 @@ pub struct ToolOutput {
     pub(crate) is_verbatim: bool,
     /// The end of the sentence that every answer must have, such as the period that it is for.
     pub(crate) method: Option<String>,
+    /// An MCP server's reply as it came, for an MCP client. `data` may be cut short.
+    pub(crate) mcp_reply: Option<Value>,
 }
 
 /// A change that waits for a person to approve it.
@@ -63,7 +65,12 @@ impl ToolOutput {
             proposal: None,
             is_verbatim: false,
             method: None,
+            mcp_reply: None,
         }
+    }
+
+    pub(crate) fn refusal(sentence: String) -> Self {
+        Self::new(serde_json::json!({ "error": sentence }), sentence)
     }
 
     pub(crate) fn with_method(mut self, method: String) -> Self {
@@ -103,8 +110,6 @@ pub enum ToolError {
 impl ToolError {
     /// A refusal that is just one sentence.
     pub fn refused(sentence: impl Into<String>) -> Self {
-        let sentence = sentence.into();
-        let data = serde_json::json!({ "error": sentence });
-        Self::Refused(Box::new(ToolOutput::new(data, sentence)))
+        Self::Refused(Box::new(ToolOutput::refusal(sentence.into())))
     }
 }

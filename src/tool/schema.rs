@@ -12,9 +12,13 @@ pub fn of<T: JsonSchema>() -> Map<String, Value> {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
-    let mut derived = settings.into_generator().into_root_schema_for::<T>().to_value();
-    flatten(&mut derived);
-    let mut part = |key: &str, empty: Value| derived.get_mut(key).map_or(empty, Value::take);
+    of_object(settings.into_generator().into_root_schema_for::<T>().to_value())
+}
+
+/// The same for a schema that has no references.
+pub fn of_object(mut schema: Value) -> Map<String, Value> {
+    flatten(&mut schema);
+    let mut part = |key: &str, empty: Value| schema.get_mut(key).map_or(empty, Value::take);
     Map::from_iter([
         ("type".to_owned(), json!("object")),
         ("properties".to_owned(), part("properties", json!({}))),

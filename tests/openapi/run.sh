@@ -37,6 +37,7 @@ await 'Ready' service.log >/dev/null
 
 checks=not_a_server_error,status_code_conformance,content_type_conformance
 checks=$checks,response_headers_conformance,response_schema_conformance
-timeout 300 "$venv/bin/schemathesis" run "$url/openapi.json" --checks $checks \
+# /mcp replies by its own protocol, which tests/mcp checks with that protocol's clients.
+timeout 300 "$venv/bin/schemathesis" run "$url/openapi.json" --checks $checks --exclude-path /mcp \
     --header 'Authorization: Bearer test-key' --header 'Accept: application/json' \
     --seed 1 --max-examples 25 --workers 1 --no-color "$@"

@@ -1,5 +1,6 @@
 //! An agent built from outside the crate, on tools of its own.
 
+mod building;
 mod released;
 
 use inventory_agent::{

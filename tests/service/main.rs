@@ -14,6 +14,7 @@ mod library;
 mod limits;
 mod load;
 mod logs;
+mod mcp;
 mod model_quirks;
 mod openai;
 mod openai_refusals;

@@ -44,6 +44,10 @@ pub enum ArgumentKind {
 pub struct ArgumentKinds(BTreeMap<String, ArgumentKind>);
 
 impl ArgumentKinds {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A destination is given as the place that it is.
     pub fn of(&self, argument: &str) -> Option<ArgumentKind> {
         let is_a_place = self.is_destination(argument).then_some(ArgumentKind::Place);

@@ -76,7 +76,7 @@ impl Deliberation<'_> {
             by_votes.iter().map(|(near, _)| (near.entry.tool.as_str(), &near.entry.arguments));
         // With nothing else to offer, a named product can be looked up by the first tool.
         let (no_arguments, tools) = (Map::new(), &self.agent.augmenter.tools);
-        let plainest = tools.first().map(|tool| (tool.entry.name, &no_arguments));
+        let plainest = tools.first().map(|tool| (tool.spec.name.as_str(), &no_arguments));
         let adapted = of_examples
             .chain(plainest)
             .filter_map(|(tool, model)| Some((tool, self.adapted(tool, model)?)));

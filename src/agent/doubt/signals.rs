@@ -34,7 +34,10 @@ impl Deliberation<'_> {
         if !self.agent.doubt.signals || is_its_own_reading {
             return Vec::new();
         }
-        let by_examples = self.against_examples(call).or_else(|| self.against_first_thought(call));
+        let by_examples = match self.agent.knows_arguments_of(&call.tool) {
+            true => self.against_examples(call).or_else(|| self.against_first_thought(call)),
+            false => None,
+        };
         let found = [by_examples, self.against_reason(call), self.low_confidence(call)];
         found.into_iter().flatten().collect()
     }
@@ -95,12 +98,13 @@ impl Deliberation<'_> {
             before.iter().any(|word| self.agent.language.negations.has(word))
         };
         let mut argued_for = Vec::new();
-        for tool in self.agent.augmenter.tools.iter().map(|tool| &tool.entry) {
-            for name in tool.guide.called.iter().map(String::as_str).chain([tool.name]) {
+        for tool in self.agent.augmenter.specs() {
+            for name in tool.guide.called.iter().map(String::as_str).chain([tool.name.as_str()]) {
                 let name = text::words(name);
                 let places =
                     reason.windows(name.len().max(1)).enumerate().filter(|(_, it)| *it == name);
-                argued_for.extend(places.filter(|(at, _)| !is_negated(*at)).map(|_| tool.name));
+                argued_for
+                    .extend(places.filter(|(at, _)| !is_negated(*at)).map(|_| tool.name.as_str()));
             }
         }
         let other = argued_for.first().filter(|_| !argued_for.contains(&call.tool.as_str()))?;
@@ -122,7 +126,8 @@ impl Deliberation<'_> {
 
     /// The question's names and numbers that none of `calls` takes up.
     pub fn ignored(&self, calls: &[&Decision]) -> Option<Signal> {
-        if !self.agent.doubt.signals || calls.iter().any(|call| call.tool == DECLINE) {
+        let is_unknown = |tool: &str| tool == DECLINE || !self.agent.knows_arguments_of(tool);
+        if !self.agent.doubt.signals || calls.iter().any(|call| is_unknown(&call.tool)) {
             return None;
         }
         let asked = &self.conversation.asked;

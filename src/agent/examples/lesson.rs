@@ -10,7 +10,7 @@ use crate::agent::{Agent, template};
 use crate::explain::{Augmenter, MORE_LOOKUPS};
 use crate::runs::{ExampleSource, Run};
 use crate::text::{self, shorten};
-use crate::tool::{Certainty, Example, Name, NameKind, schema};
+use crate::tool::{Certainty, Example, Name, NameKind};
 
 /// Keeps a marked question from lengthening the prompt.
 const LONGEST_QUESTION: usize = 200;
@@ -81,7 +81,7 @@ impl Agent {
             "mistaken" => called(mistaken_tool.as_deref()?),
             _ => None,
         })?;
-        let (reason_field, _) = schema::properties(&self.augmenter.insight_schema).next()?;
+        let reason_field = self.augmenter.insight.field_names().next()?;
         Some(Entry {
             question,
             after: earlier.map(|question| [question, String::new()]),
@@ -101,7 +101,7 @@ impl Agent {
 /// The examples in the tools' guides.
 pub fn from_guides(tools: &Augmenter, kinds: &ArgumentKinds, language: &Language) -> Vec<Entry> {
     let mut entries = Vec::new();
-    for tool in tools.tools.iter().map(|tool| &tool.entry) {
+    for tool in tools.specs() {
         for Example { question, call, after, then } in tool.guide.examples.iter().cloned() {
             let mut arguments = call;
             let mut insight = tools.take_insight(&mut arguments);
@@ -114,7 +114,7 @@ pub fn from_guides(tools: &Augmenter, kinds: &ArgumentKinds, language: &Language
             entries.push(Entry {
                 question,
                 after,
-                tool: tool.name.to_owned(),
+                tool: tool.name.clone(),
                 arguments,
                 insight: insight.into(),
                 then,

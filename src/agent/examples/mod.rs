@@ -19,6 +19,7 @@ pub use nearest::{MOST_WEIGHED, Near, Nearest};
 
 use super::arguments::ArgumentKinds;
 use crate::runs::{Decision, ExampleSource};
+use crate::tool::ToolSpec;
 use index::Index;
 
 /// A word of a question, or what stands in for a name or a number.
@@ -88,6 +89,25 @@ impl Meaning {
     pub fn of_call(call: &Decision, kinds: &ArgumentKinds) -> Self {
         Self::of(&call.tool, call.arguments.as_object().unwrap_or(&Map::new()), kinds)
     }
+}
+
+/// The examples that ask `questions`. Several may ask the same, so each is taken only once.
+pub fn that_ask(entries: &[Entry], questions: &[String]) -> Result<Vec<Entry>, String> {
+    let mut untaken: Vec<_> = entries.iter().collect();
+    let take = |question: &String| {
+        let at = untaken.iter().position(|entry| entry.question == *question);
+        let unknown = || format!("examples.fixed: no example asks {question:?}.");
+        at.map(|at| untaken.remove(at).clone()).ok_or_else(unknown)
+    };
+    questions.iter().map(take).collect()
+}
+
+/// Each tool's first example, then each one's second, so that no tool is favoured by coming last.
+pub fn in_turn<'a>(entries: &[Entry], tools: impl Iterator<Item = &'a ToolSpec>) -> Vec<Entry> {
+    let of = |tool: &'a ToolSpec| entries.iter().filter(|it| it.tool == tool.name).enumerate();
+    let mut numbered: Vec<_> = tools.flat_map(of).collect();
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(_, entry)| entry.clone()).collect()
 }
 
 #[derive(Default)]

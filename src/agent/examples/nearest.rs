@@ -43,6 +43,10 @@ impl Nearest {
         Self(all)
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&Entry) -> bool) {
+        self.0.retain(|near| keeps(&near.entry));
+    }
+
     /// The nearest of the meaning with the most votes leads: one stray example must not.
     pub fn first(&self, count: usize) -> Vec<Near> {
         let leader = self.by_votes().first().map(|(near, _)| *near);

@@ -18,7 +18,7 @@ async fn app(scratch: &ScratchDatabase) -> std::sync::Arc<App> {
 #[tokio::test]
 async fn every_example_is_a_valid_call_whose_reason_quotes_its_question() {
     let scratch = ScratchDatabase::new().await;
-    let agent = &app(&scratch).await.agent;
+    let agent = &*app(&scratch).await.agent();
     let mut confidences = HashSet::new();
     for entry in agent.standing_examples() {
         let fields = entry.insight.fields().into_iter().chain(entry.arguments.clone()).collect();
@@ -38,7 +38,7 @@ async fn every_example_is_a_valid_call_whose_reason_quotes_its_question() {
 async fn the_wording_of_a_reading_finds_the_examples_of_that_reading() {
     use crate::agent::deliberation::Deliberation;
     let scratch = ScratchDatabase::new().await;
-    let agent = &app(&scratch).await.agent;
+    let agent = &*app(&scratch).await.agent();
     let wording = Deliberation::begin(agent, "", &[]).await;
     let mut misread = HashSet::new();
     for entry in agent.standing_examples() {

@@ -64,8 +64,11 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 
 pub async fn run(config: Config, args: EvalArgs) -> Result<(), AnyError> {
     if args.export {
-        let suite = export_marked_runs(&*App::open(config).await?).await?;
+        let suite = export_marked_runs(&*App::open_with_servers(config).await?).await?;
         return Ok(write!(stdout(), "{suite}")?);
+    }
+    if args.suite.is_none() && !config.has_inventory {
+        return Err("The built-in suite is about the inventory. Give a suite of your own.".into());
     }
     let suites = chosen_suites(&args)?;
     let earlier = args.compare.as_deref().map(Comparison::read_earlier).transpose()?;

@@ -108,7 +108,7 @@ async fn the_examples_share_no_question_with_the_suite() {
     let config = Config { database: Some(scratch.url.clone()), ..Config::built_in().unwrap() };
     let app = App::open(config).await.unwrap();
     let examples: Vec<_> =
-        app.agent.standing_examples().map(|example| Phrase::new(&example.question)).collect();
+        app.agent().standing_examples().map(|example| Phrase::new(&example.question)).collect();
     let cases = [SPLITS.map(cases).concat(), week().cases].concat();
     let shared = cases.iter().filter(|case| examples.contains(&Phrase::new(&case.question)));
     let shared: Vec<_> = shared.map(|case| (case.split, case.number)).collect();

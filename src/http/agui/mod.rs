@@ -20,6 +20,7 @@ use serde_json::Value;
 use super::problem::Problem;
 use super::query::with_run_headers;
 use super::{body, guard};
+use crate::agent::Access;
 use crate::app::{App, Question, RunHandle};
 use crate::config::Rights;
 use events::Encoder;
@@ -50,6 +51,7 @@ struct InputMessage {
 pub async fn run(
     State(app): State<Arc<App>>,
     Extension(held): Extension<Rights>,
+    Extension(access): Extension<Access>,
     body: Body,
 ) -> Result<Response, Problem> {
     let input: RunAgentInput = body::json(body, LARGEST_INPUT).await?;
@@ -70,7 +72,7 @@ pub async fn run(
         }
         content => content.as_str().unwrap_or_default().to_owned(),
     };
-    let run = app.ask_streaming(Question::new(&text, input.thread_id)?).await?;
+    let run = app.ask_streaming(Question::new(&text, input.thread_id)?.with_access(access)).await?;
     Ok(stream(run, input.run_id))
 }
 

@@ -1,5 +1,7 @@
 //! AG-UI's `resume`: a person's verdicts on the proposals that interrupted a run.
 
+use std::sync::Arc;
+
 use axum::http::StatusCode;
 use axum::response::Response;
 use futures_util::stream;
@@ -9,11 +11,10 @@ use serde_json::Value;
 
 use super::events::{Encoder, error};
 use super::send;
-use crate::app::App;
+use crate::app::{App, ProposalError};
 use crate::http::problem::Problem;
 use crate::http::query::with_run_headers;
 use crate::http::runs;
-use crate::inventory::InventoryError;
 use crate::runs::{Proposal, ProposalStatus, new_id};
 
 /// Far more than one run can propose.
@@ -45,7 +46,7 @@ enum Verdict {
 
 /// No run is stored for it: it ends with the run that made the proposals, as that stands now.
 pub async fn run(
-    app: &App,
+    app: &Arc<App>,
     entries: &[Entry],
     thread_id: &str,
     clients_run_id: Option<String>,
@@ -107,18 +108,18 @@ async fn read(
     Ok((latest_run, verdicts))
 }
 
-async fn settle(app: &App, id: &str, verdict: Verdict) -> Result<Proposal, InventoryError> {
+async fn settle(app: &Arc<App>, id: &str, verdict: Verdict) -> Result<Proposal, ProposalError> {
     match verdict {
         Verdict::Approve => app.approve(id).await,
         Verdict::Reject => match app.reject(id).await? {
             late if late.status == ProposalStatus::Expired => {
-                Err(InventoryError::Conflict(late.in_words()))
+                Err(ProposalError::Settled(late.in_words()))
             }
             rejected => Ok(rejected),
         },
         // The official client can leave an expired interrupt in no other way, so this never clashes.
         Verdict::Cancel => match app.reject(id).await {
-            Err(InventoryError::Conflict(_)) => app.proposal(id).await,
+            Err(ProposalError::Settled(_)) => app.proposal(id).await,
             outcome => outcome,
         },
     }

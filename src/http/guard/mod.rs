@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
 
 use super::problem::Problem;
+use crate::agent::Access;
 use crate::config::{ApiKeys, Rights, ServerSettings};
 use crate::telemetry;
 
@@ -33,6 +34,8 @@ pub async fn admit(
             Ok(held) => {
                 // For a route whose body decides what it needs.
                 request.extensions_mut().insert(held);
+                let access = if held == Rights::All { Access::MayWrite } else { Access::ReadOnly };
+                request.extensions_mut().insert(access);
                 let caller = telemetry::Caller::from_headers(request.headers());
                 despite_panic(caller.scope(next.run(request))).await
             }
@@ -46,7 +49,8 @@ pub async fn admit(
 
 /// The rights that a route needs; `None` where it holds no data. A new route is closed until listed.
 pub fn rights_needed(method: &Method, path: &str) -> Option<Rights> {
-    let asks = matches!(path, "/api/inventory/query" | "/api/agui")
+    let asks = matches!(path, "/api/inventory/query" | "/api/agui" | "/mcp")
+        || path.starts_with("/api/tools/")
         || path.starts_with("/api/runs/")
             && (path.ends_with("/replay") || path.ends_with("/probe"));
     if matches!(path, "/" | "/healthz" | "/readyz") || path.starts_with("/page/") {

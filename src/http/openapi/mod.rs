@@ -3,8 +3,9 @@
 mod operation;
 mod shop;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use axum::extract::State;
 use axum::http::{Method, header};
 use axum::response::IntoResponse;
 use serde_json::{Value, json};
@@ -15,26 +16,33 @@ use super::health::Health;
 use super::imports::{self, Undone};
 use super::query::QueryBody;
 use crate::agent::Probe;
+use crate::app::App;
 use crate::eval::{Quality, Replay};
 use crate::import::ImportReport;
 use crate::inventory::{ImportList, Movement, ProductPage, ProductQuery, Receipt, Summary};
-use crate::model::ToolDefinition;
 use crate::runs::{Feedback, Run, RunFilter, RunPage};
+use crate::tool::ToolDefinition;
 use operation::{Document, JSON, input};
 
 const EVENTS: &str = "text/event-stream";
 
-pub async fn show() -> impl IntoResponse {
-    static TEXT: LazyLock<String> = LazyLock::new(|| {
-        let mut api = Document::new();
-        for describe in
-            [asking, runs, inventory, shop::proposals, shop::ledger, shop::reports, operations]
-        {
-            describe(&mut api);
-        }
-        api.finish().to_string()
-    });
-    ([(header::CONTENT_TYPE, JSON)], TEXT.as_str())
+pub async fn show(State(app): State<Arc<App>>) -> impl IntoResponse {
+    static WITH_INVENTORY: LazyLock<String> = LazyLock::new(|| document(true));
+    static WITHOUT: LazyLock<String> = LazyLock::new(|| document(false));
+    let text = if app.shop.is_some() { WITH_INVENTORY.as_str() } else { WITHOUT.as_str() };
+    ([(header::CONTENT_TYPE, JSON)], text)
+}
+
+fn document(has_inventory: bool) -> String {
+    let mut api = Document::new();
+    for describe in [asking, tools, runs, shop::proposals] {
+        describe(&mut api);
+    }
+    if has_inventory {
+        [inventory, shop::ledger, shop::reports].iter().for_each(|describe| describe(&mut api));
+    }
+    operations(&mut api);
+    api.finish().to_string()
 }
 
 fn asking(api: &mut Document) {
@@ -62,8 +70,25 @@ fn asking(api: &mut Document) {
     .takes(JSON, conversation)
     .gives_text(EVENTS)
     .may_run();
+}
+
+fn tools(api: &mut Document) {
     api.route(Method::GET, "/api/tools", "listTools", "Each tool's augmented schema")
         .gives::<Vec<ToolDefinition>>(200);
+    let call = json!({"type": "object", "description": "As the tool's schema has it", "examples": [{
+        "reasoningExplanation": "They ask about one product.", "productId": "PRD002",
+        "confidence": 0.9, "contextualNotes": [],
+    }]});
+    api.route(Method::POST, "/api/tools/{name}", "callTool", "Makes one explained call, as a run")
+        .parameter("path", "name", json!({"type": "string", "examples": ["getProductStockStatus"]}))
+        .takes(JSON, call)
+        .gives::<Run>(200)
+        .fails(&[404, 422])
+        .runs();
+    api.route(Method::POST, "/mcp", "mcp", "Every tool, by MCP's streamable HTTP")
+        .takes(JSON, json!({"type": "object", "description": "A JSON-RPC message"}))
+        .gives::<Value>(200)
+        .gives_text(EVENTS);
 }
 
 fn runs(api: &mut Document) {

@@ -24,11 +24,6 @@ pub fn proposals(api: &mut Document) {
     api.route(Method::POST, "/api/proposals/{id}/reject", "rejectProposal", "Turns it down")
         .gives::<Proposal>(200)
         .fails(&[409, 503]);
-    let path = "/api/inventory/orders/draft/proposal";
-    api.route(Method::POST, path, "proposeOrders", "Proposes to mark a draft as ordered")
-        .query::<DraftQuery>()
-        .gives::<Proposal>(201)
-        .fails(&[404, 409, 413, 503]);
 }
 
 pub fn ledger(api: &mut Document) {
@@ -46,6 +41,11 @@ pub fn reports(api: &mut Document) {
     api.route(Method::GET, "/api/inventory/locations", "listLocations", "Where stock is kept")
         .gives::<LocationList>(200)
         .fails(&[503]);
+    let path = "/api/inventory/orders/draft/proposal";
+    api.route(Method::POST, path, "proposeOrders", "Proposes to mark a draft as ordered")
+        .query::<DraftQuery>()
+        .gives::<Proposal>(201)
+        .fails(&[404, 409, 413, 503]);
     api.route(Method::GET, "/api/inventory/sales", "listSales", "What was sold, most first")
         .query::<SalesQuery>()
         .gives::<SalesPage>(200)

@@ -144,8 +144,9 @@ impl Shop {
     /// `Err` holds a refusal. Either way, every number in the sentence must be among the facts.
     async fn call(&self, tool: &str, args: Value) -> Result<ToolOutput, ToolOutput> {
         let tools = toolbox(&self.inventory, |_| ToolGuide::default());
-        let entry = tools.entries.iter().find(|entry| entry.name == tool).unwrap();
-        let result = (entry.prepare)(&args).unwrap().await.map_err(|error| match error {
+        let (spec, toolset) = tools.tools.iter().find(|(spec, _)| spec.name == tool).unwrap();
+        spec.check(&args).unwrap();
+        let result = toolset.call(spec, &args).await.map_err(|error| match error {
             ToolError::Refused(output) => *output,
             other => panic!("{other}"),
         });
