@@ -67,6 +67,11 @@ pub fn is_piece(word: &str) -> bool {
     PIECES.split(' ').any(|piece| piece == key)
 }
 
+/// The unit, unless it is one such as "each", which says nothing.
+pub fn unless_piece<U: AsRef<str>>(unit: Option<U>) -> Option<U> {
+    unit.filter(|unit| !is_piece(unit.as_ref()))
+}
+
 /// How many of `to` one `from` is. `None` where the units do not measure the same thing.
 pub fn ratio(from: &str, to: &str) -> Option<Decimal> {
     if key(from) == key(to) || is_piece(from) && is_piece(to) {
@@ -76,9 +81,12 @@ pub fn ratio(from: &str, to: &str) -> Option<Decimal> {
     from.checked_div(to).filter(|_| measured == wanted)
 }
 
-/// To six decimals.
 pub fn convert(amount: Decimal, from: &str, to: &str) -> Option<Decimal> {
-    let ratio = ratio(from, to)?;
+    scale(amount, ratio(from, to)?)
+}
+
+/// To six decimals.
+pub fn scale(amount: Decimal, ratio: Decimal) -> Option<Decimal> {
     let converted = amount.checked_mul(ratio)?;
     Some(if ratio == Decimal::ONE { amount } else { converted.round_dp(6).normalize() })
 }

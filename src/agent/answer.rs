@@ -29,15 +29,18 @@ impl Session<'_> {
         self.draft.text.push_str(&sentence);
         let mut informs = !sentence.trim().is_empty();
         if self.agent.settings.check_answers {
-            let (agent, results, question) = (self.agent, &self.results, &self.run.query);
-            let checker = self.draft.checker.get_or_insert_with(|| {
-                Checker::new(results.iter().map(|(_, output)| output), question, &agent.vocabulary)
-            });
-            let finding =
-                checker.check(&sentence, &agent.vocabulary, agent.lexicon.as_deref()).await;
-            informs = finding.informs;
-            self.draft.withheld |= !finding.unsupported.is_empty();
-            self.run.grounding.unsupported.extend(finding.unsupported);
+            let results = Vec::from_iter(self.results.iter().map(|(_, output)| output));
+            let (question, vocabulary) = (&self.run.query, &self.agent.vocabulary);
+            let checker = &mut self.draft.checker;
+            let checker =
+                checker.get_or_insert_with(|| Checker::new(&results, question, vocabulary));
+            match checker.check(&sentence, &results, vocabulary) {
+                Ok(says_something) => informs = says_something,
+                Err(unsupported) => {
+                    self.draft.withheld = true;
+                    self.run.grounding.unsupported.extend(unsupported);
+                }
+            }
         }
         if self.draft.withheld {
             self.run.grounding.status = GroundingStatus::Replaced;

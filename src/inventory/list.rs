@@ -169,7 +169,7 @@ impl Inventory {
         let found = search::by_sku(&mut db, sku).await?;
         Ok(match found.as_slice() {
             [only] if !only.item.is_archived() => {
-                let items = vec![self.product_at_pace(&mut db, &only.item).await?];
+                let items = vec![self.product_at_pace(&mut db, &only.item, None).await?];
                 Some(ProductPage {
                     items,
                     total: 1,

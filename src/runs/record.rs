@@ -255,6 +255,8 @@ pub enum ClaimKind {
     Code,
     Name,
     Status,
+    /// Words that no result accounts for.
+    Wording,
 }
 
 /// A decision's card belongs after this many characters (Unicode code points) of the response.

@@ -1,160 +1,116 @@
-//! What a run's results say, arranged for look-up.
+//! The facts of a run's results, arranged for look-up.
 
-use std::collections::HashSet;
-
-use chrono::NaiveDate;
-use rust_decimal::Decimal;
-
-use super::reading::{Meaning, Sentence};
-use super::tokens::{phrase, tokenize};
-use super::{Vocabulary, numbers};
-use crate::tool::{Fact, FactValue, ToolOutput};
-
-/// The kind of a figure that was read from a tool's sentence, for want of facts.
-pub const ANY_KIND: &str = "";
-pub const COUNT: &str = "count";
+use super::tokens::phrase;
+use crate::tool::{Fact, FactValue, RANK, ToolOutput};
 
 #[derive(Default)]
 pub struct Evidence {
-    pub named: Vec<Known>,
+    pub things: Vec<Thing>,
     /// Facts about a result as a whole, such as its totals.
-    pub whole: Known,
-    /// Every token that a result used.
-    pub words: HashSet<String>,
-    pub question_words: Vec<String>,
+    pub whole: Vec<Known>,
+    /// The things of each ranking, from its top.
+    pub rankings: Vec<Vec<usize>>,
 }
 
-#[derive(Default)]
-pub struct Known {
+/// The subjects that have the same names.
+pub struct Thing {
     /// The name first, then the codes.
     pub names: Vec<Vec<String>>,
-    pub facts: Vec<KnownFact>,
+    pub facts: Vec<Known>,
 }
 
-pub struct KnownFact {
+/// A fact, with its texts as keys.
+pub struct Known {
     pub kind: &'static str,
-    pub value: Held,
-    pub place: Option<Place>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Place {
-    Named(Vec<String>),
-    /// A count of the things that have this label.
-    Label(String),
-}
-
-#[derive(PartialEq)]
-pub enum Held {
-    Number(Decimal),
-    Money(Decimal),
-    Date(NaiveDate),
-    Label(&'static str),
-    Text(Vec<String>),
+    pub value: FactValue,
+    /// Empty unless the value is a text.
+    pub text: Vec<String>,
+    pub place: Option<Vec<String>>,
+    pub unit: Option<String>,
+    pub counting: Option<&'static str>,
+    /// Which subject it came from.
+    pub entry: usize,
 }
 
 impl Evidence {
-    pub fn new<'a>(
-        results: impl Iterator<Item = &'a ToolOutput>,
-        question: &str,
-        vocabulary: &Vocabulary,
-    ) -> Self {
-        let mut evidence = Self { question_words: phrase(question), ..Self::default() };
+    pub fn new<'a>(results: impl Iterator<Item = &'a ToolOutput>) -> Self {
+        let (mut evidence, mut entry) = (Self::default(), 0);
         for result in results {
-            evidence.learn_words(&result.sentence);
-            if result.subjects.is_empty() {
-                evidence.learn_figures(&result.sentence, vocabulary);
-            }
+            let mut ranking = Vec::new();
             for subject in &result.subjects {
-                subject.names.iter().for_each(|name| evidence.learn_words(name));
-                let facts: Vec<_> =
-                    subject.facts.iter().map(|fact| evidence.learn(fact, vocabulary)).collect();
-                evidence.subject(&subject.names).facts.extend(facts);
+                entry += 1;
+                let facts = subject.facts.iter().map(|it| Known::new(it, &subject.unit, entry));
+                let Some(thing) = evidence.thing_named(&subject.names) else {
+                    evidence.whole.extend(facts);
+                    continue;
+                };
+                evidence.things[thing].facts.extend(facts);
+                ranking.extend(subject.facts.iter().any(|it| it.kind == RANK).then_some(thing));
             }
-        }
-        // "All three products" is true of three look-ups.
-        if evidence.named.len() > 1 && !evidence.whole.has_kind(COUNT) {
-            let value = Held::Number(evidence.named.len().into());
-            evidence.whole.facts.push(KnownFact { kind: COUNT, value, place: None });
+            evidence.rankings.push(ranking);
         }
         evidence
     }
 
-    pub fn has_figures(&self) -> bool {
-        self.all().any(Known::has_figures)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &Known> {
-        self.named.iter().chain([&self.whole])
-    }
-
-    /// Two results about one thing add up.
-    fn subject(&mut self, names: &[String]) -> &mut Known {
-        let names: Vec<_> =
-            names.iter().map(|name| phrase(name)).filter(|keys| !keys.is_empty()).collect();
-        if names.is_empty() {
-            return &mut self.whole;
+    fn thing_named(&mut self, names: &[String]) -> Option<usize> {
+        let names: Vec<_> = names.iter().map(|it| phrase(it)).filter(|it| !it.is_empty()).collect();
+        let index = self.things.iter().position(|thing| thing.names == names);
+        if index.is_some() || names.is_empty() {
+            return index;
         }
-        let index = self.named.iter().position(|known| known.names == names).unwrap_or_else(|| {
-            self.named.push(Known { names, facts: Vec::new() });
-            self.named.len() - 1
-        });
-        &mut self.named[index]
+        self.things.push(Thing { names, facts: Vec::new() });
+        Some(self.things.len() - 1)
     }
 
-    fn learn_words(&mut self, text: &str) {
-        self.words.extend(tokenize(text).into_iter().map(|token| token.key));
+    pub fn facts(&self) -> impl Iterator<Item = &Known> {
+        self.things.iter().flat_map(|thing| &thing.facts).chain(&self.whole)
     }
 
-    fn learn(&mut self, fact: &Fact, vocabulary: &Vocabulary) -> KnownFact {
-        let value = match &fact.value {
-            FactValue::Number(number) => Held::Number(*number),
-            FactValue::Money(amount) => Held::Money(*amount),
-            FactValue::Date(date) => Held::Date(*date),
-            FactValue::Label(label) => Held::Label(label),
-            FactValue::Text(text) => {
-                self.learn_words(text);
-                // A supplier can be called "7".
-                numbers::in_digits(text)
-                    .first()
-                    .map_or_else(|| Held::Text(phrase(text)), |n| Held::Number(*n))
-            }
-        };
-        let place = fact.place.as_deref().map(|place| match vocabulary.is_label(place) {
-            true => Place::Label(place.to_owned()),
-            false => Place::Named(phrase(place)),
-        });
-        KnownFact { kind: fact.kind, value, place }
+    /// Whether the results count or rank things, so that a sentence naming none is about them all.
+    pub fn is_a_list(&self) -> bool {
+        self.whole.iter().any(|fact| fact.kind == Fact::COUNT)
+            || self.rankings.iter().any(|ranking| ranking.len() > 1)
     }
+}
 
-    /// A tool that gives no facts vouches for the figures in its sentence.
-    fn learn_figures(&mut self, text: &str, vocabulary: &Vocabulary) {
-        for item in Sentence::read(text, &Self::default(), vocabulary).items {
-            let values: Vec<Held> = match item.meaning {
-                Meaning::Number { values, .. } => values.into_iter().map(Held::Money).collect(),
-                Meaning::Date(dates) => {
-                    dates.iter().filter_map(|date| date.whole()).map(Held::Date).collect()
-                }
-                _ => continue,
-            };
-            let facts =
-                values.into_iter().map(|value| KnownFact { kind: ANY_KIND, value, place: None });
-            self.whole.facts.extend(facts);
-        }
+impl Thing {
+    pub fn has_label(&self, name: &str) -> bool {
+        self.facts.iter().any(|fact| fact.label() == Some(name))
     }
 }
 
 impl Known {
-    /// False for a name that a result only repeats, as when it was not found.
-    pub fn has_figures(&self) -> bool {
-        self.facts.iter().any(|fact| !matches!(fact.value, Held::Text(_)))
+    fn new(fact: &Fact, usual_unit: &Option<String>, entry: usize) -> Self {
+        let (text, usual_unit) = match &fact.value {
+            FactValue::Text(text) => (phrase(text), None),
+            FactValue::Number(_) => (Vec::new(), usual_unit.as_ref()),
+            _ => (Vec::new(), None),
+        };
+        let key = |unit: &String| crate::text::stem(&crate::text::fold(unit));
+        Self {
+            kind: fact.kind,
+            value: fact.value.clone(),
+            text,
+            place: fact.place.as_deref().map(phrase),
+            unit: fact.unit.as_ref().or(usual_unit).map(key),
+            counting: fact.counting,
+            entry,
+        }
     }
 
-    pub fn has_label(&self, name: &str) -> bool {
-        self.facts.iter().any(|fact| matches!(fact.value, Held::Label(label) if label == name))
+    pub fn label(&self) -> Option<&'static str> {
+        if let FactValue::Label(label) = self.value { Some(label) } else { None }
     }
 
-    pub fn has_kind(&self, kind: &str) -> bool {
-        self.facts.iter().any(|fact| fact.kind == kind)
+    pub fn amount(&self) -> Option<rust_decimal::Decimal> {
+        match self.value {
+            FactValue::Number(amount) | FactValue::Money(amount) => Some(amount),
+            _ => None,
+        }
+    }
+
+    /// Whether both are numbers, both money, both dates, and so on.
+    pub fn has_the_type_of(&self, other: &Self) -> bool {
+        std::mem::discriminant(&self.value) == std::mem::discriminant(&other.value)
     }
 }

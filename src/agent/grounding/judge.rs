@@ -1,262 +1,306 @@
-//! Holds each claim of a sentence against the facts of the subjects that it is about.
+//! Goes through a sentence clause by clause, keeping track of which things each is about.
 
-use chrono::Datelike;
-use rust_decimal::Decimal;
+use std::sync::Arc;
 
-use super::cues;
-use super::evidence::{ANY_KIND, Evidence, Held, Known, KnownFact, Place};
-use super::reading::{Item, Meaning, Sentence};
-use super::ties::{self, Carried};
-use super::vocabulary::{Label, Vocabulary};
-use crate::runs::{ClaimKind, Unsupported};
+use super::claims::{Claim, Heard, Setting};
+use super::clauses::Clause;
+use super::evidence::Known;
+use super::grounds::{About, Grounds};
+use super::reading::Term;
+use super::vocabulary::{Phrase, Role};
+use crate::tool::Fact;
 
-const NEGATIONS: [&str; 12] = [
-    "not", "no", "never", "nothing", "none", "neither", "isnt", "arent", "dont", "doesnt", "wasnt",
-    "cannot",
-];
-
-/// A status after one of these is not a claim about the present.
-const SUPPOSITIONS: [&str; 9] =
-    ["if", "may", "might", "could", "will", "before", "avoid", "prevent", "risk"];
-
-struct Judge<'a> {
-    sentence: &'a Sentence<'a>,
-    evidence: &'a Evidence,
-    vocabulary: &'a Vocabulary,
-    carried: &'a Carried,
+/// What earlier sentences leave to later ones.
+#[derive(Default)]
+pub struct Memory {
+    /// The things of the latest sentence that named any. A claim about "it" must hold for each.
+    pub focus: Vec<usize>,
+    named: Vec<usize>,
+    /// What a heading such as "Low:" says of each name under it.
+    heading: Vec<Claim>,
+    topic: Vec<Arc<Phrase>>,
+    place: Option<Vec<String>>,
+    /// What a name that stands alone is taken to share: "Tea is low, and so is rice".
+    /// It is empty after a figure, which cannot be shared.
+    latest: Option<Vec<Claim>>,
 }
 
-pub fn unsupported(
-    sentence: &Sentence<'_>,
-    evidence: &Evidence,
-    vocabulary: &Vocabulary,
-    carried: &Carried,
-) -> Vec<Unsupported> {
-    let judge = Judge { sentence, evidence, vocabulary, carried };
-    let items = sentence.items.iter().enumerate();
-    items
-        .filter_map(|(index, item)| Some(sentence.claim(judge.fault(index, item)?, item)))
-        .collect()
+/// A thing, and the term that names it.
+type Mention<'a> = (usize, &'a Term);
+
+pub struct Judge<'a> {
+    grounds: Grounds<'a>,
+    clauses: &'a [Clause],
+    memory: &'a mut Memory,
+    /// The things that the current clause is about.
+    group: Vec<Mention<'a>>,
+    /// Nothing has been said of the group yet, so a further name joins it.
+    is_group_open: bool,
+    /// The members of the group of which nothing has been said, even in brackets.
+    unspoken: Vec<Mention<'a>>,
+    /// The sentence has a name or a pronoun, or is a line under a name, so it is not about the whole.
+    is_about_things: bool,
+    /// The facts given so far about one entry.
+    entry: Vec<&'a Known>,
+    named: Vec<usize>,
+    pub informs: bool,
+    pub faults: Vec<(&'a Clause, &'a Term)>,
 }
 
-impl Judge<'_> {
-    fn fault(&self, index: usize, item: &Item) -> Option<ClaimKind> {
-        let (kind, holds) = match &item.meaning {
-            Meaning::Foreign(kind) => (*kind, false),
-            Meaning::Number { values, currency: None } => {
-                (ClaimKind::Quantity, self.number(index, values, false))
-            }
-            Meaning::Number { values, currency: Some(spellings) } => {
-                let known =
-                    spellings.iter().any(|spelling| self.evidence.words.contains(*spelling));
-                (ClaimKind::Money, known && self.number(index, values, true))
-            }
-            Meaning::Date(readings) => {
-                let fits = |fact: &KnownFact| matches!(fact.value, Held::Date(d) if readings.iter().any(|r| r.fits(d)));
-                (ClaimKind::Date, self.some_fact(index, fits))
-            }
-            Meaning::Text(text) => {
-                let place = Some(Place::Named(text.clone()));
-                let held = Held::Text(text.clone());
-                let untied = ties::of(self.sentence, index).is_empty();
-                (
-                    ClaimKind::Name,
-                    untied
-                        || self.some_fact(index, |fact| fact.value == held || fact.place == place),
-                )
-            }
-            Meaning::Label(label) => {
-                (ClaimKind::Status, self.label(index, &self.vocabulary.labels[*label]))
-            }
-            Meaning::Mention(subjects) => (ClaimKind::Status, self.fits_heading(subjects)),
-            Meaning::Word if index == 0 => (ClaimKind::Status, self.opener(item)),
-            Meaning::Word | Meaning::Stranger | Meaning::Break => return None,
-        };
-        (!holds).then_some(kind)
-    }
-
-    /// Whether `test` holds for everything that the claim is about, where that is a named subject.
-    fn of_subjects(&self, claim: usize, test: impl Fn(&Known) -> bool) -> bool {
-        let any_of = |subjects: &[usize]| {
-            subjects.iter().any(|&subject| test(&self.evidence.named[subject]))
-        };
-        match (ties::of(self.sentence, claim).as_slice(), self.evidence.named.as_slice()) {
-            ([], [only]) => test(only),
-            ([], all) if self.carried.mentions.is_empty() => {
-                !all.is_empty() && all.iter().all(&test)
-            }
-            ([], _) => self.carried.mentions.iter().all(|subjects| any_of(subjects)),
-            (mentions, _) => mentions.iter().all(|subjects| any_of(subjects)),
+impl<'a> Judge<'a> {
+    pub fn hear(
+        text: &str,
+        clauses: &'a [Clause],
+        grounds: Grounds<'a>,
+        memory: &'a mut Memory,
+    ) -> Self {
+        let start = text.trim_start();
+        let is_line = text[..text.len() - start.len()].contains('\n');
+        let has_focus = !memory.focus.is_empty();
+        if !is_line || memory.heading.is_empty() && has_focus {
+            (memory.heading, memory.topic, memory.place) = Default::default();
         }
+        // A line such as "Low" under a name is about that name, unless it is set as a title.
+        let is_title = is_line
+            && matches!(clauses, [only] if is_one_term(only) && (only.first_name().is_some() || !has_focus || start.starts_with('#')));
+        let mut judge = Self {
+            grounds,
+            clauses,
+            memory,
+            group: Vec::new(),
+            is_group_open: false,
+            unspoken: Vec::new(),
+            is_about_things: is_line && has_focus && start.starts_with(['-', '*', '•']),
+            entry: Vec::new(),
+            named: Vec::new(),
+            informs: false,
+            faults: Vec::new(),
+        };
+        for (index, clause) in clauses.iter().enumerate() {
+            if let Err(term) = judge.clause(index, is_title) {
+                judge.faults.push((clause, term));
+            }
+        }
+        if !judge.named.is_empty() {
+            judge.memory.focus = std::mem::take(&mut judge.named);
+        }
+        judge
     }
 
-    /// A fact of the result as a whole speaks for a subject only where the subject has none of its kind.
-    fn some_fact(&self, claim: usize, fits: impl Fn(&KnownFact) -> bool) -> bool {
-        let untied = ties::of(self.sentence, claim).is_empty();
-        self.of_subjects(claim, |known| known.facts.iter().any(&fits))
-            || self.evidence.whole.facts.iter().filter(|fact| fits(fact)).any(|fact| {
-                untied
-                    || fact.kind == ANY_KIND
-                    || self.of_subjects(claim, |known| !known.has_kind(fact.kind))
-            })
+    fn clause(&mut self, index: usize, is_title: bool) -> Result<(), &'a Term> {
+        let (clause, next) = (&self.clauses[index], self.clauses.get(index + 1));
+        if let Some(start) = clause.terms.iter().position(|term| term.is(Role::Inquiry)) {
+            return self.grounds.hear_inquiry(&clause.terms, start);
+        }
+        let mentions = mentions(clause);
+        if !mentions.is_empty() {
+            self.join_group(&mentions, clause)?;
+        }
+        self.is_about_things |= !mentions.is_empty() || clause.has(Role::Pronoun);
+
+        let ends_in_colon = clause.stop == Some(':');
+        let is_about_earlier = clause.has(Role::Pronoun) && !self.memory.focus.is_empty();
+        let names_follow = next.map_or(self.group.is_empty(), |it| it.first_name().is_some());
+        let is_heading = mentions.is_empty()
+            && (is_title || ends_in_colon && names_follow && !is_about_earlier)
+            && (self.group.is_empty() || !clause.has_number());
+        let heard = self.hear_for_each(
+            index,
+            is_heading && !clause.has_number(),
+            ends_in_colon || is_heading,
+        )?;
+        if is_heading && !heard.claims.is_empty()
+            || heard.facts.iter().any(|it| it.counting.is_some())
+        {
+            self.open_heading(clause, &heard, &mentions)?;
+        }
+        self.remember(clause, heard, is_heading);
+
+        if ends_in_colon && !mentions.is_empty() || is_title && self.memory.heading.is_empty() {
+            (self.is_group_open, self.unspoken) = (false, Vec::new());
+        }
+        if clause.stop == Some(';') || next.is_none() {
+            (self.is_group_open, self.entry) = (false, Vec::new());
+            self.speak_for_the_unspoken(clause)?;
+        }
+        Ok(())
     }
 
-    fn number(&self, claim: usize, values: &[Decimal], is_money: bool) -> bool {
-        let around = &self.sentence.items[ties::surroundings(self.sentence, claim)];
-        let cued = cues::announced(self.sentence, claim, self.vocabulary);
-        let tied = !ties::of(self.sentence, claim).is_empty();
-        let before = self.sentence.key_before(self.sentence.items[claim].tokens.start);
-        self.some_fact(claim, |fact| {
-            let equal = match fact.value {
-                // A fall of 3 is a change of -3.
-                Held::Number(n) => {
-                    !is_money
-                        && (values.contains(&n) || (fact.kind == "change" && values.contains(&-n)))
-                }
-                Held::Money(amount) => values.contains(&amount),
-                Held::Date(date) => before == "in" && values.contains(&date.year().into()),
-                _ => false,
+    /// Makes these things the group, or adds them to it.
+    fn join_group(&mut self, mentions: &[Mention<'a>], clause: &Clause) -> Result<(), &'a Term> {
+        let is_headed = !self.memory.heading.is_empty();
+        if !self.is_group_open || is_headed {
+            self.speak_for_the_unspoken(clause)?;
+            (self.group, self.entry) = Default::default();
+            self.memory.place.take_if(|_| !is_headed && !self.named.is_empty());
+        }
+        self.is_group_open = true;
+        for &(thing, term) in mentions {
+            // An answer that skips the top of a ranking passes a lower entry off as the top.
+            let skips = |ranking: &Vec<usize>| {
+                let above = &ranking[..ranking.iter().position(|it| *it == thing).unwrap_or(0)];
+                above.iter().any(|it| !self.memory.named.contains(it))
             };
-            let is_whole = self.evidence.whole.facts.iter().any(|whole| std::ptr::eq(whole, fact));
-            let right_kind = !self.vocabulary.cues.contains_key(fact.kind)
-                || cued.contains(fact.kind)
-                || (cued.is_empty() && !(tied && is_whole));
-            // In "5 of 77 products are low", the label belongs to the 5.
-            equal && right_kind && (matches!(before, "of" | "the") || self.in_place(fact, around))
-        })
+            let mut labels = self.memory.heading.iter().filter(|it| !it.phrase.labels.is_empty());
+            let fits = clause.has_label() || labels.all(|claim| self.holds_of(thing, claim));
+            if !fits || self.grounds.evidence.rankings.iter().any(skips) {
+                return Err(term);
+            }
+            self.group.push((thing, term));
+            self.unspoken.push((thing, term));
+            self.named.push(thing);
+            self.memory.named.push(thing);
+        }
+        Ok(())
     }
 
-    /// A figure beside a location must be that location's, and one location's figure is not the total.
-    fn in_place(&self, fact: &KnownFact, around: &[Item]) -> bool {
-        let place_of = |item: &Item| match &item.meaning {
-            Meaning::Text(text) => Some(Place::Named(text.clone())),
-            Meaning::Label(label) => {
-                Some(Place::Label(self.vocabulary.labels[*label].name.clone()))
-            }
-            _ => None,
+    /// The clause must hold for each thing that it is about. A heading need only hold for one.
+    fn hear_for_each(
+        &self,
+        index: usize,
+        is_heading: bool,
+        introduces: bool,
+    ) -> Result<Heard<'a>, &'a Term> {
+        let (clause, evidence) = (&self.clauses[index], self.grounds.evidence);
+        let everything = || Vec::from_iter(0..evidence.things.len());
+        let later_name = self.clauses[index..].iter().find_map(|it| it.first_name()?.things());
+        let things = match (&self.group[..], later_name) {
+            _ if is_heading => everything(),
+            ([.., (last, _)], _) if clause.is_bracketed => vec![*last],
+            ([], Some(later)) if !clause.has(Role::Pronoun) && !introduces => later.to_vec(),
+            ([], _) if self.memory.focus.is_empty() => everything(),
+            ([], _) => self.memory.focus.clone(),
+            (group, _) => group.iter().map(|(thing, _)| *thing).collect(),
         };
-        let splits_this_kind = |place: &Place| {
-            let mut facts = self.evidence.all().flat_map(|known| &known.facts);
-            facts.any(|other| other.kind == fact.kind && other.place.as_ref() == Some(place))
-        };
-        let beside: Vec<Place> =
-            around.iter().filter_map(place_of).filter(splits_this_kind).collect();
-        match &fact.place {
-            Some(place) if !beside.is_empty() => beside.contains(place),
-            Some(place)
-                if self.sentence.items.iter().filter_map(place_of).any(|named| named == *place) =>
-            {
-                true
+        if things.is_empty() || !self.is_about_things || is_heading {
+            let heard = self.grounds.hear(clause, About::Whole, self.setting(introduces));
+            // "Nothing is in stock" is not proved by a list of what is out of it.
+            let denies_all = clause.has(Role::Negation) && !is_heading && evidence.is_a_list();
+            if heard.is_ok() || things.is_empty() || denies_all {
+                return heard;
             }
-            Some(Place::Named(name)) => {
-                name.iter().any(|word| self.evidence.question_words.contains(word))
-            }
-            Some(Place::Label(_)) => false,
-            None => beside.is_empty(),
         }
-    }
-
-    fn label(&self, claim: usize, label: &Label) -> bool {
-        let items = &self.sentence.items;
-        let start = ties::surroundings(self.sentence, claim).start;
-        let counted = start.checked_sub(1).is_some_and(|before| ties::is_number(&items[before]));
-        let preceded_by = |words: &[&str]| {
-            items[start..claim].iter().any(|item| words.contains(&self.sentence.key(item)))
-        };
-        if self.measures_a_number(claim) || preceded_by(&SUPPOSITIONS) {
-            return true;
-        }
-        let negated = preceded_by(&NEGATIONS);
-        let implied =
-            |known: &Known| label.settings.implied_by.iter().any(|other| known.has_label(other));
-        // "In stock" is true of a low product, but misleads unless the sentence also says low.
-        let qualified = items
-            .iter()
-            .filter_map(ties::label)
-            .any(|other| label.settings.implied_by.contains(&self.vocabulary.labels[other].name));
-        let of_subjects = self.of_subjects(claim, |known| match negated {
-            true => {
-                known.has_kind(&label.settings.kind)
-                    && !known.has_label(&label.name)
-                    && !implied(known)
-            }
-            false => known.has_label(&label.name) || (implied(known) && qualified),
+        let about = if self.is_about_things { About::Named } else { About::Implied };
+        let verdicts = things.iter().enumerate().map(|(turn, thing)| {
+            // In "A and B are the best sellers", only A must be the very best.
+            let follows = turn > 0 && self.group.len() > 1 && clause.has_label();
+            self.grounds.hear(clause, about(*thing), self.setting(introduces || follows))
         });
-        let whole = &self.evidence.whole;
-        let place = Some(Place::Label(label.name.clone()));
-        let count = whole.facts.iter().find(|fact| fact.place == place);
-        let is_none = count.map(|fact| fact.value == Held::Number(Decimal::ZERO));
-        let of_whole = match is_none {
-            Some(is_none) => counted || is_none == negated,
-            None if negated => {
-                whole.has_kind(&label.settings.kind)
-                    && self.evidence.all().all(|k| !k.has_label(&label.name))
-            }
-            None => {
-                whole.has_label(&label.name)
-                    || (counted && self.evidence.all().any(|k| k.has_label(&label.name)))
-            }
+        let verdict =
+            verdicts.reduce(|all, this| if is_heading { all.or(this) } else { all.and(this) });
+        verdict.unwrap_or(Err(&clause.terms[0]))
+    }
+
+    /// From here on each name must fit the clause, as after "Low:" or "2 products are low".
+    fn open_heading(
+        &mut self,
+        clause: &Clause,
+        heard: &Heard<'a>,
+        mentions: &[Mention<'a>],
+    ) -> Result<(), &'a Term> {
+        let is_counted = |cue: &&Arc<Phrase>| {
+            heard.facts.iter().filter_map(|it| it.counting).any(|it| cue.means(it))
         };
-        // The names under a heading are checked as they come.
-        let heads_a_list = self.sentence.is_heading()
-            && !negated
-            && self.evidence.named.iter().any(|known| known.has_label(&label.name));
-        of_subjects || ((of_whole || heads_a_list) && ties::of(self.sentence, claim).is_empty())
+        let counted = clause
+            .claims()
+            .filter(is_counted)
+            .map(|it| Claim { phrase: it.clone(), is_denied: false });
+        self.memory.heading = heard.claims.iter().cloned().chain(counted).collect();
+        self.memory.latest = Some(self.memory.heading.clone());
+        self.memory.topic = clause.claims().cloned().collect();
+        let fits =
+            |thing: usize| self.memory.heading.iter().all(|claim| self.holds_of(thing, claim));
+        mentions.iter().find(|(thing, _)| !fits(*thing)).map_or(Ok(()), |(_, term)| Err(term))
     }
 
-    /// "4 in stock" and "Available: 4" give a quantity, not a status.
-    fn measures_a_number(&self, claim: usize) -> bool {
-        let items = &self.sentence.items;
-        let start = ties::surroundings(self.sentence, claim).start;
-        let next = items[claim + 1..].iter().find(|item| self.sentence.key(item) != ":");
-        ties::label(&items[claim])
-            .is_some_and(|label| self.vocabulary.labels[label].settings.follows_quantities)
-            && start
-                .checked_sub(1)
-                .map(|before| &items[before])
-                .into_iter()
-                .chain(next)
-                .any(ties::is_number)
-    }
-
-    fn fits_heading(&self, subjects: &[usize]) -> bool {
-        let mut items = self.sentence.items.iter().enumerate();
-        let states_its_own =
-            items.any(|(at, item)| ties::label(item).is_some() && !self.measures_a_number(at));
-        self.carried.heading.filter(|_| !states_its_own && !subjects.is_empty()).is_none_or(
-            |heading| {
-                let label = &self.vocabulary.labels[heading];
-                let names = || label.settings.implied_by.iter().chain([&label.name]);
-                subjects.iter().any(|&subject| {
-                    names().any(|name| self.evidence.named[subject].has_label(name))
-                })
-            },
-        )
-    }
-
-    /// An opening "Yes" or "No" must agree with a tool's verdict, and "Yes" needs something to have been found.
-    fn opener(&self, item: &Item) -> bool {
-        let word = self.sentence.key(item);
-        let labels = &self.vocabulary.labels;
-        let is_opener = labels.iter().any(|label| label.settings.opener.as_deref() == Some(word));
-        // "No products are low" does not open with an answer.
-        let is_determiner =
-            word == "no" && self.sentence.tokens.get(1).is_some_and(|next| next.is_word());
-        if !is_opener || is_determiner {
-            return true;
+    fn remember(
+        &mut self,
+        clause: &Clause,
+        Heard { claims, facts, place }: Heard<'a>,
+        is_heading: bool,
+    ) {
+        if claims.is_empty() && facts.is_empty() {
+            return;
         }
-        let stated: Vec<_> = self.sentence.items.iter().filter_map(ties::label).collect();
-        let given = labels.iter().enumerate().filter(|(_, label)| {
-            label.settings.opener.is_some()
-                && self.evidence.all().any(|known| known.has_label(&label.name))
-        });
-        // "Yes, it is out of stock" says for itself what the yes means.
-        let agrees = |(index, label): (usize, &Label)| {
-            stated.contains(&index) || label.settings.opener.as_deref() == Some(word)
-        };
-        given
-            .map(agrees)
-            .reduce(|any, this| any || this)
-            .unwrap_or(word == "no" || self.evidence.has_figures())
+        self.informs |= !is_heading || clause.has_number();
+        if place.is_some() && !clause.has_number() {
+            self.memory.place = place;
+        }
+        self.entry.retain(|said| facts.iter().all(|it| it.kind != said.kind));
+        self.entry.extend(facts);
+        if clause.is_bracketed {
+            // A figure in brackets does not free its name from a label that it would share.
+            if self.memory.latest.as_ref().is_none_or(Vec::is_empty) {
+                self.unspoken.pop();
+            }
+            return;
+        }
+        if !claims.is_empty() || !self.group.is_empty() {
+            self.memory.latest = Some(claims);
+        }
+        if self.memory.topic.is_empty() {
+            self.memory.topic = clause.claims().cloned().collect();
+        }
+        (self.is_group_open, self.unspoken) = (false, Vec::new());
     }
+
+    /// A name of which its sentence says nothing takes on what was said last.
+    fn speak_for_the_unspoken(&mut self, clause: &Clause) -> Result<(), &'a Term> {
+        let Grounds { evidence, vocabulary, .. } = self.grounds;
+        // "Prices:" says nothing of the names under it, where "On order:" does.
+        let is_only_a_title = |Claim { phrase, .. }: &Claim| {
+            phrase.labels.is_empty()
+                && !phrase.kinds.iter().any(|it| vocabulary.kinds_without_figure.contains(it))
+        };
+        for (thing, term) in std::mem::take(&mut self.unspoken) {
+            let heading = Some(&self.memory.heading).filter(|it| !it.is_empty());
+            let shared = heading.or(self.memory.latest.as_ref());
+            let fits = match shared {
+                Some(claims) => {
+                    !claims.is_empty()
+                        && claims.iter().all(|it| is_only_a_title(it) || self.holds_of(thing, it))
+                }
+                None => !evidence.things[thing].has_label(Fact::MISSING),
+            };
+            // "Tea is here" says something, though none of its words is a claim.
+            let mut rest = clause.terms.iter().skip_while(|it| it.span != term.span);
+            if !fits || rest.any(is_verb) {
+                return Err(term);
+            }
+            self.informs |= shared.is_some() || evidence.is_a_list();
+        }
+        Ok(())
+    }
+
+    fn holds_of(&self, thing: usize, claim: &Claim) -> bool {
+        self.grounds.holds_of(thing, claim, Setting { is_exact: true, ..self.setting(true) })
+    }
+
+    fn setting(&self, is_heading: bool) -> Setting<'_> {
+        let labels =
+            self.clauses.iter().flat_map(Clause::claims).filter(|it| !it.labels.is_empty());
+        Setting {
+            question: self.grounds.question,
+            topic: &self.memory.topic,
+            place: self.memory.place.as_ref(),
+            entry: &self.entry,
+            is_exact: self.clauses.iter().any(Clause::has_number) || labels.count() > 1,
+            is_heading,
+        }
+    }
+}
+
+/// The things that a clause speaks of. What follows "more than" is only compared with.
+fn mentions(clause: &Clause) -> Vec<Mention<'_>> {
+    let terms =
+        clause.terms.iter().take_while(|it| !it.phrase().is_some_and(|it| it.role.compares()));
+    terms.flat_map(|term| term.things().into_iter().flatten().map(move |it| (*it, term))).collect()
+}
+
+fn is_verb(term: &Term) -> bool {
+    term.spells(&["is", "are"])
+}
+
+fn is_one_term(clause: &Clause) -> bool {
+    clause.terms.iter().filter(|it| !it.is(Role::Filler) || is_verb(it)).count() == 1
 }

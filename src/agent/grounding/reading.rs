@@ -1,267 +1,262 @@
-//! Reads a sentence into the things that it mentions and the claims that it makes.
+//! Reads text into terms: names, figures, known phrases, and words that are none of these.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rust_decimal::Decimal;
 
 use super::dates::{self, WrittenDate};
-use super::evidence::{Evidence, Held, Place};
+use super::evidence::Evidence;
+use super::numbers;
 use super::tokens::{Token, spelled_by, tokenize};
-use super::{Vocabulary, numbers};
-use crate::runs::{ClaimKind, Unsupported};
+use super::vocabulary::{Phrase, Role, Vocabulary};
+use crate::units;
 
-const CLAUSE_WORDS: [&str; 9] =
-    ["and", "but", "while", "wherea", "which", "so", "because", "or", "although"];
-/// After these, a short number is a code and not a quantity.
-const CODE_WORDS: [&str; 8] = ["sku", "id", "product", "item", "code", "barcode", "number", "#"];
-const VERBS: [&str; 6] = ["is", "are", "has", "have", "was", "("];
+/// After these, a short number may be a code and not a quantity.
+const CODE_WORDS: [&str; 5] = ["id", "code", "number", "#", "sku"];
+const STOPS: &str = ",;:.!?()[]|—–-•…";
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub enum Meaning {
-    /// Any one of these subjects. None, for a code that a result repeats but knows nothing about.
-    Mention(Vec<usize>),
-    /// A location, supplier or other text that a result holds.
-    Text(Vec<String>),
-    Number {
-        values: Vec<Decimal>,
-        currency: Option<&'static [&'static str]>,
-    },
-    /// With no readings, a date such as "yesterday" that results cannot support.
+    /// Each of the things that the words could name.
+    Name(Vec<usize>),
+    /// A text that a fact holds, and the thing that has it as its name, if one does.
+    Text(Option<usize>),
+    /// With its unit or currency, where one is written.
+    Number(Decimal, Option<String>),
+    /// Each way to read it.
     Date(Vec<WrittenDate>),
-    Label(usize),
-    /// A name or code that no result holds.
-    Foreign(ClaimKind),
-    /// A word that is neither common nor in a result. It may name something that was not looked up.
-    Stranger,
-    Word,
-    /// The end of a clause.
-    Break,
+    Phrase(Arc<Phrase>),
+    /// The unit in "£3 per kg".
+    Per(String),
+    /// Punctuation that ends a clause.
+    Stop(char),
+    Unknown,
 }
 
-#[derive(Debug)]
-pub struct Item {
+#[derive(Debug, Clone)]
+pub struct Term {
     pub meaning: Meaning,
-    pub tokens: Range<usize>,
+    /// Its words, without punctuation.
+    pub keys: Vec<String>,
+    pub span: Range<usize>,
 }
 
-pub struct Sentence<'a> {
+impl Term {
+    pub fn phrase(&self) -> Option<&Arc<Phrase>> {
+        if let Meaning::Phrase(phrase) = &self.meaning { Some(phrase) } else { None }
+    }
+
+    pub fn is(&self, role: Role) -> bool {
+        self.phrase().is_some_and(|phrase| phrase.role == role)
+    }
+
+    pub fn spells(&self, words: &[&str]) -> bool {
+        matches!(&self.keys[..], [key] if words.contains(&key.as_str()))
+    }
+
+    pub fn things(&self) -> Option<&[usize]> {
+        if let Meaning::Name(things) = &self.meaning { Some(things) } else { None }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.meaning, Meaning::Number(..))
+    }
+
+    /// Whether it gives a value that a fact must hold.
+    pub fn is_figure(&self) -> bool {
+        matches!(self.meaning, Meaning::Number(..) | Meaning::Date(_) | Meaning::Text(_))
+    }
+}
+
+pub fn terms(source: &str, evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<Term> {
+    let tokens = tokenize(source);
+    let mut reader = Reader { source, tokens: &tokens, evidence, vocabulary, terms: Vec::new() };
+    let mut at = list_marker(source, &tokens);
+    while at < tokens.len() {
+        at += reader.read(at);
+    }
+    reader.terms
+}
+
+/// How many tokens only mark a line, as in "- Tea" or "### 2. Tea".
+pub fn list_marker(source: &str, tokens: &[Token]) -> usize {
+    let at = tokens.iter().take_while(|it| ["#", ">", "-", "•", "+"].contains(&&*it.key)).count();
+    let [number, mark, _, ..] = &tokens[at..] else { return at };
+    let starts_a_line = number.key == "1" || source[..number.span.start].contains('\n');
+    let is_numbered = number.key.parse::<u8>().is_ok() && [".", ")"].contains(&&*mark.key);
+    if starts_a_line && is_numbered { at + 2 } else { at }
+}
+
+struct Reader<'a> {
     source: &'a str,
-    pub tokens: Vec<Token>,
-    pub items: Vec<Item>,
+    tokens: &'a [Token],
+    evidence: &'a Evidence,
+    vocabulary: &'a Vocabulary,
+    terms: Vec<Term>,
 }
 
-impl<'a> Sentence<'a> {
-    pub fn read(source: &'a str, evidence: &Evidence, vocabulary: &Vocabulary) -> Self {
-        let mut sentence = Self { source, tokens: tokenize(source), items: Vec::new() };
-        let mut at = sentence.list_number().map_or(0, |number| number + 2);
-        while at < sentence.tokens.len() {
-            let (meaning, length) = sentence.meaning_at(at, evidence, vocabulary);
-            sentence.push(meaning, at..at + length);
-            at += length;
-        }
-        sentence
-    }
-
-    /// The token that numbers a list's line, as in "2. Tea" or "### 1) Tea".
-    fn list_number(&self) -> Option<usize> {
-        let at = self.tokens.iter().position(|token| token.key != "#")?;
-        let number: u8 = self.key_at(at).parse().ok()?;
-        let starts_a_line = number == 1 || self.source[..self.tokens[at].span.start].contains('\n');
-        (starts_a_line && matches!(self.key_at(at + 1), "." | ")") && self.tokens.len() > at + 2)
-            .then_some(at)
-    }
-
-    pub fn is_list_item(&self) -> bool {
-        self.source.trim_start().starts_with(['-', '*', '•']) || self.list_number().is_some()
-    }
-
-    pub fn is_heading(&self) -> bool {
-        self.tokens.last().is_some_and(|token| token.key == ":")
-    }
-
-    pub fn key_at(&self, token: usize) -> &str {
-        self.tokens.get(token).map_or("", |token| &token.key)
-    }
-
-    pub fn key_before(&self, token: usize) -> &str {
-        token.checked_sub(1).map_or("", |before| self.key_at(before))
-    }
-
-    pub fn key(&self, item: &Item) -> &str {
-        self.key_at(item.tokens.start)
-    }
-
-    pub fn text(&self, item: &Item) -> &'a str {
-        &self.source
-            [self.tokens[item.tokens.start].span.start..self.tokens[item.tokens.end - 1].span.end]
-    }
-
-    pub fn claim(&self, kind: ClaimKind, item: &Item) -> Unsupported {
-        Unsupported { kind, text: self.text(item).to_owned() }
-    }
-
-    /// "Black tee" and "Mouse (PRD002)" are each one mention, and must agree with themselves.
-    fn push(&mut self, meaning: Meaning, tokens: Range<usize>) {
-        let bracketed = self.key_before(tokens.start) == "(" && self.key_at(tokens.end) == ")";
-        let earlier = self.items.len().checked_sub(if bracketed { 2 } else { 1 });
-        if let (Meaning::Mention(these), Some(index)) = (&meaning, earlier)
-            && let Meaning::Mention(those) = &self.items[index].meaning
-            && !these.is_empty()
-            && !those.is_empty()
-        {
-            let both: Vec<_> =
-                these.iter().copied().filter(|subject| those.contains(subject)).collect();
-            let meaning = if both.is_empty() {
-                Meaning::Foreign(ClaimKind::Name)
-            } else {
-                Meaning::Mention(both)
-            };
-            let tokens = self.items[index].tokens.start..tokens.end;
-            self.items.truncate(index);
-            self.items.push(Item { meaning, tokens });
-        } else {
-            self.items.push(Item { meaning, tokens });
-        }
-    }
-
-    fn meaning_at(
-        &self,
-        at: usize,
-        evidence: &Evidence,
-        vocabulary: &Vocabulary,
-    ) -> (Meaning, usize) {
+impl Reader<'_> {
+    /// Adds the term that starts at a token, and returns how many tokens it took.
+    fn read(&mut self, at: usize) -> usize {
         let rest = &self.tokens[at..];
-        let longest =
-            |phrases: &[Vec<String>]| phrases.iter().filter_map(|p| spelled_by(p, rest)).max();
-        let labels = vocabulary.labels.iter().enumerate();
-        let relative = longest(&vocabulary.relative_dates)
-            .filter(|&n| !evidence.words.contains(&rest[n - 1].key));
-        // The longest reading wins; of equal ones, the last.
+        // The longest reading wins, and of equal ones the last.
         let readings = [
-            self.number_at(at),
-            labels
-                .filter_map(|(i, label)| Some((Meaning::Label(i), longest(&label.phrases)?)))
-                .max_by_key(|r| r.1),
-            relative.map(|length| (Meaning::Date(Vec::new()), length)),
+            self.part_of_a_name(at),
+            self.text(at),
+            self.vocabulary.phrase_at(rest).map(|it| (Meaning::Phrase(it.clone()), it.keys.len())),
+            self.text(at).filter(|(_, length)| self.outranks_a_phrase(at, *length)),
+            self.number(at),
             dates::read(rest).map(|(dates, length)| (Meaning::Date(dates), length)),
-            known_text(rest, evidence, vocabulary),
-            self.name_at(at, evidence),
+            self.name(at),
         ];
         let best = readings.into_iter().flatten().max_by_key(|(_, length)| *length);
-        best.unwrap_or_else(|| (self.word_at(at, evidence, vocabulary), 1))
-    }
-
-    fn number_at(&self, at: usize) -> Option<(Meaning, usize)> {
-        let before = numbers::currency(self.key_at(at));
-        let start = at + usize::from(before.is_some());
-        let (values, length) =
-            self.tokens.get(start).and_then(|_| numbers::read(&self.tokens, start))?;
-        let after = numbers::currency(self.key_at(start + length));
-        let end = start + length + usize::from(after.is_some());
-        Some((Meaning::Number { values, currency: before.or(after) }, end - at))
-    }
-
-    fn name_at(&self, at: usize, evidence: &Evidence) -> Option<(Meaning, usize)> {
-        let mut found: Vec<(usize, usize)> = Vec::new();
-        for (subject, known) in evidence.named.iter().enumerate() {
-            let plausible = known.names.iter().filter(|name| self.can_be_code(name, at, subject));
-            found.extend(
-                plausible
-                    .filter_map(|name| spelled_by(name, &self.tokens[at..]))
-                    .map(|n| (subject, n)),
-            );
+        let (mut meaning, length) = best.unwrap_or_else(|| (self.mark(at), 1));
+        let key = self.key(at).to_owned();
+        let span = rest[0].span.start..rest[length - 1].span.end;
+        if length == 1 && self.is_unit(&key) {
+            if let Some(unit) = self.number_without_unit(&meaning) {
+                *unit = Some(key);
+                return 1;
+            }
+            if at > 0 && (self.key(at - 1) == "/" || self.follows(Role::Per)) {
+                self.terms.pop();
+                meaning = Meaning::Per(key.clone());
+            }
         }
-        let longest = found.iter().map(|(_, length)| *length).max()?;
-        let subjects =
-            found.iter().filter(|(_, length)| *length == longest).map(|(subject, _)| *subject);
-        Some((Meaning::Mention(subjects.collect()), longest))
+        // Keys have no apostrophes, so "we're" would be read as "were".
+        let is_we_are = key == "were" && self.source[rest[0].span.clone()].len() > key.len();
+        let is_greeting = matches!(&meaning, Meaning::Phrase(it) if it.role == Role::Greeting)
+            && self.terms.iter().all(|term| term.keys.is_empty());
+        if is_we_are || is_greeting || key == "+" && self.number(at + 1).is_some() || key == "#" {
+            return length;
+        }
+        let keys = rest[..length].iter().filter(|it| it.is_word()).map(|it| it.key.clone());
+        self.terms.push(Term { meaning, keys: keys.collect(), span });
+        length
     }
 
-    /// A SKU such as "17" is read as a quantity, unless its place in the sentence says otherwise.
-    fn can_be_code(&self, name: &[String], at: usize, subject: usize) -> bool {
-        let [only] = name else { return true };
-        if only.len() > 4
-            || (only.len() > 1 && only.starts_with('0'))
-            || numbers::in_digits(only).is_empty()
+    fn key(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| &token.key)
+    }
+
+    fn follows(&self, role: Role) -> bool {
+        self.terms.last().is_some_and(|term| term.is(role))
+    }
+
+    fn mark(&self, at: usize) -> Meaning {
+        // "–4" is neither a dash and 4, nor known to be -4.
+        let next =
+            self.tokens.get(at + 1).filter(|next| next.span.start == self.tokens[at].span.end);
+        if self.key(at) == "–" && next.is_some_and(Token::has_digit) {
+            return Meaning::Unknown;
+        }
+        let stop = self.key(at).chars().next().filter(|mark| STOPS.contains(*mark));
+        stop.map_or(Meaning::Unknown, Meaning::Stop)
+    }
+
+    fn is_unit(&self, key: &str) -> bool {
+        self.vocabulary.units.values().flatten().any(|unit| unit == key)
+            || self.evidence.facts().any(|fact| fact.unit.as_deref() == Some(key))
+            || numbers::currency(key).is_some()
+            || !self.vocabulary.units.is_empty() && units::is_unit(key)
+    }
+
+    /// The unit of the number that a unit here would belong to, as in "4 kg" or "2 low stock items".
+    fn number_without_unit(&mut self, otherwise: &Meaning) -> Option<&mut Option<String>> {
+        let reach = if matches!(otherwise, Meaning::Name(_)) { 1 } else { 3 };
+        let describes = |term: &Term| {
+            matches!(term.meaning, Meaning::Text(_) | Meaning::Name(_))
+                || term.is(Role::Claim)
+                || term.spells(&["different", "distinct", "more"])
+        };
+        match &mut self.terms.iter_mut().rev().take(reach).find(|it| !describes(it))?.meaning {
+            Meaning::Number(_, unit @ None) => Some(unit),
+            _ => None,
+        }
+    }
+
+    fn number(&self, at: usize) -> Option<(Meaning, usize)> {
+        let key = self.tokens.get(at)?.key.as_str();
+        let is_money =
+            |fact: &&super::evidence::Known| matches!(fact.value, crate::tool::FactValue::Money(_));
+        let is_currency = numbers::currency(key).is_some()
+            || self.evidence.facts().filter(is_money).any(|it| it.unit.as_deref() == Some(key));
+        let start = at + usize::from(is_currency);
+        // Of the two readings of "4,000" the English one comes first.
+        if let Some((values, length)) =
+            self.tokens.get(start).and_then(|_| numbers::read(self.tokens, start))
         {
+            let currency = is_currency.then(|| key.to_owned());
+            return Some((Meaning::Number(*values.first()?, currency), start + length - at));
+        }
+        let digits = key.trim_end_matches(char::is_alphabetic);
+        let unit = &key[digits.len()..];
+        let value = *numbers::in_digits(digits).first()?;
+        Some((Meaning::Number(value, Some(unit.to_owned())), 1))
+            .filter(|_| self.is_unit(unit) || self.vocabulary.units.is_empty())
+    }
+
+    fn name(&self, at: usize) -> Option<(Meaning, usize)> {
+        let lengths = self.evidence.things.iter().enumerate().map(|(index, thing)| {
+            let names = thing.names.iter().filter(|name| self.can_be_a_code(name, at, index));
+            names.filter_map(|name| spelled_by(name, &self.tokens[at..])).max()
+        });
+        let lengths: Vec<_> = lengths.collect();
+        let longest = lengths.iter().copied().max()??;
+        let things = Vec::from_iter((0..lengths.len()).filter(|it| lengths[*it] == Some(longest)));
+        match self.text(at) {
+            Some((_, length)) if length == longest && self.is_a_value_of_others(&things) => {
+                Some((Meaning::Text(Some(things[0])), longest))
+            }
+            _ => Some((Meaning::Name(things), longest)),
+        }
+    }
+
+    /// Whether other things have this one as a fact, as when it is the group that they belong to.
+    fn is_a_value_of_others(&self, things: &[usize]) -> bool {
+        let name = &self.evidence.things[things[0]].names[0];
+        let others = self.evidence.things.iter().filter(|it| it.names[0] != *name);
+        others.flat_map(|it| &it.facts).any(|fact| fact.text == *name)
+    }
+
+    /// A code such as "17" is read as a quantity, unless its place in the sentence says otherwise.
+    fn can_be_a_code(&self, name: &[String], at: usize, thing: usize) -> bool {
+        let [only] = name else { return true };
+        let is_padded = only.len() > 1 && only.starts_with('0');
+        if only.len() > 4 || is_padded || numbers::in_digits(only).is_empty() {
             return true;
         }
-        let follows_its_name = self.items.iter().rev().nth(1).is_some_and(|item| {
-            matches!(&item.meaning, Meaning::Mention(subjects) if subjects.contains(&subject))
-        });
-        let bracketed = self.key_before(at) == "(" && self.key_at(at + 1) == ")";
-        CODE_WORDS.contains(&self.key_before(at)) || (bracketed && follows_its_name)
+        let before = at.checked_sub(1).map_or("", |at| self.key(at));
+        let its_name = self.terms.iter().rev().nth(1).and_then(Term::things);
+        CODE_WORDS.contains(&before)
+            || (before, self.key(at + 1)) == ("(", ")")
+                && its_name.is_some_and(|things| things.contains(&thing))
     }
 
-    fn word_at(&self, at: usize, evidence: &Evidence, vocabulary: &Vocabulary) -> Meaning {
-        let token = &self.tokens[at];
-        let key = token.key.as_str();
-        if matches!(key, "," | ";" | ")" | "." | "—") || CLAUSE_WORDS.contains(&key) {
-            return Meaning::Break;
-        }
-        if (self.key_before(at), key) == ("in", "may") {
-            return Meaning::Date(vec![dates::MAY]);
-        }
-        if !token.is_word() || vocabulary.common_words.contains(key) {
-            return Meaning::Word;
-        }
-        let naming = evidence
-            .named
-            .iter()
-            .enumerate()
-            .filter(|(_, known)| known.names[0].contains(&token.key));
-        let subjects: Vec<_> = naming.map(|(subject, _)| subject).collect();
-        let in_results = evidence.words.contains(key);
-        if !subjects.is_empty() || (in_results && token.has_digit()) {
-            return Meaning::Mention(subjects);
-        }
-        if token.has_digit() {
-            // "20kg" is a quantity where kg is a result's unit.
-            let digits = key.trim_end_matches(char::is_alphabetic);
-            let values = numbers::in_digits(digits);
-            return match values.is_empty() || !evidence.words.contains(&key[digits.len()..]) {
-                true => Meaning::Foreign(ClaimKind::Code),
-                false => Meaning::Number { values, currency: None },
-            };
-        }
-        // Any word has a capital at the start, so there only a verb after it marks a name.
-        let capital = self.source[token.span.clone()].starts_with(char::is_uppercase);
-        let is_abstract = ["ing", "ment", "tion", "ity"].iter().any(|ending| key.ends_with(ending));
-        let capital = capital && !is_abstract;
-        let starts_a_clause = self.key_before(at) == ":"
-            && self
-                .tokens
-                .get(at + 1)
-                .is_some_and(|next| self.source[next.span.clone()].starts_with(char::is_lowercase));
-        let opens = starts_a_clause || self.tokens[..at].iter().all(|token| !token.is_word());
-        match in_results {
-            true => Meaning::Word,
-            false if capital && (!opens || VERBS.contains(&self.key_at(at + 1))) => {
-                Meaning::Foreign(ClaimKind::Name)
-            }
-            false => Meaning::Stranger,
-        }
+    fn part_of_a_name(&self, at: usize) -> Option<(Meaning, usize)> {
+        let things = self.evidence.things.iter().enumerate();
+        let named = things.filter(|(_, it)| it.names[0].contains(&self.tokens[at].key));
+        let named: Vec<_> = named.map(|(index, _)| index).collect();
+        (!named.is_empty()).then_some((Meaning::Name(named), 1))
     }
-}
 
-fn known_text(
-    tokens: &[Token],
-    evidence: &Evidence,
-    vocabulary: &Vocabulary,
-) -> Option<(Meaning, usize)> {
-    let facts = evidence.all().flat_map(|known| &known.facts);
-    let texts = facts.filter_map(|fact| match (&fact.place, &fact.value) {
-        (Some(Place::Named(place)), _) if spelled_by(place, tokens).is_some() => Some(place),
-        // A unit such as "each" says nothing here.
-        (_, Held::Text(text))
-            if !text.iter().all(|word| vocabulary.common_words.contains(word)) =>
-        {
-            Some(text)
-        }
-        _ => None,
-    });
-    let spelled = texts.filter_map(|text| Some((text, spelled_by(text, tokens)?)));
-    spelled
-        .max_by_key(|(_, length)| *length)
-        .map(|(text, length)| (Meaning::Text(text.clone()), length))
+    fn text(&self, at: usize) -> Option<(Meaning, usize)> {
+        let lengths =
+            self.evidence.facts().filter_map(|it| spelled_by(&it.text, &self.tokens[at..]));
+        lengths.max().map(|length| (Meaning::Text(None), length))
+    }
+
+    /// A place can be called "Store", and a period "last week", but a note "sold" is still a claim.
+    fn outranks_a_phrase(&self, at: usize, length: usize) -> bool {
+        let phrase = self.vocabulary.phrase_at(&self.tokens[at..]);
+        let is_capitalised =
+            self.source[self.tokens[at].span.clone()].starts_with(char::is_uppercase);
+        phrase.is_none_or(|phrase| {
+            phrase.role == Role::RelativeDate
+                || length > 1
+                || (phrase.role == Role::Filler || is_capitalised && at > 0)
+                    && self.key(at).len() > 3
+        })
+    }
 }

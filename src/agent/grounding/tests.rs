@@ -1,206 +1,231 @@
+//! Results made by hand. `eval::tests::grounding` holds the check against the real tools.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
 use super::*;
 use crate::config::Config;
-use crate::tool::{FactValue, Named, Subject, ToolError, Word};
+use crate::tool::{FactValue, Subject};
 
-fn vocabulary() -> Vocabulary {
-    Vocabulary::new(&Config::built_in().unwrap().grounding)
+static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(&Config::built_in().unwrap().grounding));
+static GENERAL: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(&Config::built_in().unwrap().grounding.without_domain()));
+
+fn mouse() -> ToolOutput {
+    let mut mouse = Subject::named(["Wireless Mouse".to_owned(), "17".to_owned()]);
+    mouse.add("stock", FactValue::Number(4.into()));
+    mouse.add("status", FactValue::Label("low_stock"));
+    mouse.add("cost", FactValue::Money(6.into())).unit = Some("£".to_owned());
+    ToolOutput::new((), "").with_subjects(vec![mouse])
 }
 
-fn number(value: &str) -> FactValue {
-    FactValue::Number(value.parse().unwrap())
+/// The first unsupported claim of an answer whose sentences are parted by `¦`.
+fn fault(
+    results: &[ToolOutput],
+    question: &str,
+    answer: &str,
+    vocabulary: &Vocabulary,
+) -> Option<Unsupported> {
+    let results = Vec::from_iter(results);
+    let mut checker = Checker::new(&results, question, vocabulary);
+    answer
+        .split('¦')
+        .find_map(|it| checker.check(it, &results, vocabulary).err()?.into_iter().next())
 }
 
-fn product(name: &str, sku: &str, stock: &str, status: &'static str) -> Subject {
-    let mut subject = Subject::named([name.to_owned(), sku.to_owned()]);
-    subject.add("stock", number(stock));
-    subject.add("status", FactValue::Label(status));
-    subject
-}
-
-fn mouse() -> Subject {
-    let mut mouse = product("Wireless Mouse", "PRD002", "4", "low_stock");
-    mouse.add("reorderPoint", number("20"));
-    mouse.add("updated", FactValue::Date("2025-07-05".parse().unwrap()));
-    mouse
-}
-
-struct Catalogue;
-
-#[async_trait::async_trait]
-impl Lexicon for Catalogue {
-    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, crate::tool::ToolError> {
-        Ok(words
-            .iter()
-            .filter(|word| ["laptop", "keyboard"].contains(&word.as_str()))
-            .cloned()
-            .collect())
-    }
-
-    async fn read(&self, _: &[Word], _: &str) -> Result<Named, ToolError> {
-        Ok(Named::default())
-    }
-
-    async fn finds_the_same(&self, _: &str, _: &[String]) -> Result<bool, ToolError> {
-        Ok(false)
-    }
-}
-
-/// `cases` pair an answer, its sentences parted by `|`, with its first unsupported claim or "".
-async fn assert_cases(sentence: &str, subjects: Vec<Subject>, cases: &[(&str, &str)]) {
-    let vocabulary = vocabulary();
-    let results = [ToolOutput::new((), sentence).with_subjects(subjects)];
+/// The verdicts must be the same whether or not the domain's words are known.
+fn assert_verdicts(results: &[ToolOutput], question: &str, passing: &[&str], failing: &[&str]) {
     let mut wrong = Vec::new();
-    for (answer, expected) in cases {
-        let mut checker = Checker::new(results.iter(), "", &vocabulary);
-        let mut found = Vec::new();
-        for sentence in answer.split('|') {
-            found.extend(checker.check(sentence, &vocabulary, Some(&Catalogue)).await.unsupported);
-        }
-        if found.first().map_or("", |claim| &claim.text) != *expected {
-            wrong.push(format!("{answer} gave {found:?}"));
+    for vocabulary in [&GENERAL, &VOCABULARY] {
+        let judged =
+            passing.iter().map(|it| (it, true)).chain(failing.iter().map(|it| (it, false)));
+        for (answer, should_pass) in judged {
+            let fault = fault(results, question, answer, vocabulary);
+            wrong.extend((fault.is_none() != should_pass).then(|| format!("{answer} {fault:?}")));
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-#[tokio::test]
-async fn a_right_answer_stands_in_any_spelling() {
-    let answers = [
-        "Wireless Mouse (PRD002) is Low Stock: 4 left, reorder point 20.",
-        "PRD002 is low on stock, with 4 left.",
-        "We have four wireless mice left, so it's running low.",
-        "The **Wireless Mouse** is in stock but low: only 4.0 units remain.",
-        "The mouse is not out of stock.|It has 4 in stock, below its reorder point of twenty.",
-        "PRD002's stock status is low_stock.",
-        "Unfortunately, that one is nearly out.",
-        "Restocking is recommended, before it runs out.",
-        "### 1. Wireless Mouse|- **Stock Availability:** 4|- **Reorder point**: 20",
-        "The mouse has 4 in total, against a reorder point of 20 units.",
-        "It was last updated on 5 July 2025.",
-        "PRD002 was updated on July 5th, 2025.",
-        "Updated on the fifth of July.",
-        "Updated 2025-07-05, 05/07/2025, 7/5/25, 5.7.2025 or 5-Jul-2025.",
-        "The last update was in July 2025, on Jul. 5.",
-    ];
-    let cases: Vec<_> = answers.iter().map(|answer| (*answer, "")).collect();
-    assert_cases("", vec![mouse()], &cases).await;
+fn prose(sentence: &str) -> ToolOutput {
+    ToolOutput::new(json!({ "found": sentence }), sentence)
 }
 
-#[tokio::test]
-async fn each_kind_of_invention_is_caught() {
-    let cases = [
-        ("The mouse has 40 left.", "40"),
-        ("We have forty-two left.", "forty-two"),
-        ("There are a dozen mice.", "dozen"),
-        ("We have 20 mice left.", "20"),
-        ("The mouse has -4 left.", "-4"),
-        ("It costs $4.", "$4"),
-        ("PRD002 is In Stock.", "In Stock"),
-        ("PRD002 is sold out.", "sold out"),
-        ("The mouse isn't running low.", "running low"),
-        ("PRD001 has 4 left.", "PRD001"),
-        ("The laptop has 4 left.", "laptop"),
-        ("The Gadget Pro has 4 left.", "Gadget"),
-        ("Gadgets are low.", "Gadgets"),
-        ("It was updated on 6 July 2025.", "6 July 2025"),
-        ("It was updated on July 5, 2024.", "July 5, 2024"),
-        ("It was updated in March.", "March"),
-        ("It was updated yesterday.", "yesterday"),
-        ("That is enough.", "enough"),
-        ("The mouse has 20 left against a reorder point of 4.", "20"),
-        ("The mouse has 4 on order.", "4"),
-        ("Order 4 units of the mouse.", "4"),
-        ("There are 4k units.", "4k"),
-        ("99. That is how many.", "99"),
-        ("It was updated in May.", "May"),
-    ];
-    assert_cases("", vec![mouse()], &cases).await;
+fn json_text(value: Value) -> ToolOutput {
+    ToolOutput::new(Value::Null, value.to_string())
 }
 
-#[tokio::test]
-async fn a_claim_is_tied_to_its_own_product() {
-    let subjects = vec![
-        mouse(),
-        product("Monitor", "PRD004", "17", "in_stock"),
-        product("Chai", "1", "0", "out_of_stock"),
-        product("Tape 50mm", "2", "0", "out_of_stock"),
-    ];
-    let cases = [
-        ("The mouse has 4 and the monitor has 17.", ""),
-        ("We have 4 mice and 17 monitors.", ""),
-        ("The mouse and the monitor have 4 and 17 respectively.", ""),
-        ("Chai (1) and Tape 50mm (2) are out of stock.", ""),
-        ("Out of stock:|- Chai|\n2. Tape 50mm", ""),
-        ("The mouse has 17 and the monitor has 4.", "17"),
-        ("We have 17 mice and 4 monitors.", "17"),
-        ("The monitor is fine.|It has 4 left.", "4"),
-        ("Monitor (PRD002) has 17.", "Monitor (PRD002"),
-        ("The monitor and Chai are out of stock.", "out of stock"),
-        ("These are out of stock: Chai, Monitor.", "out of stock"),
-        ("Out of stock:|- Chai|- Monitor", "Monitor"),
-        ("Chai has 1 left.", "1"),
-        ("The monitor has 17 compared to 4 for the mouse.", ""),
-        ("The monitor and the mouse are here.|They are both low.", "low"),
-        ("Out of stock:|- Chai|- 0 left|- Monitor: 17 in stock", "Monitor"),
-        ("Chai is available.", "available"),
-        ("Yes we have Chai.", "Yes"),
-        ("Yes, Chai is out of stock.", ""),
-        ("The monitor was updated on 5 July 2025.", "5 July 2025"),
-    ];
-    assert_cases("", subjects, &cases).await;
+#[test]
+fn the_unsupported_words_are_named_with_their_kind() {
+    for (answer, kind, text) in [
+        ("The mouse has forty-two left.", ClaimKind::Quantity, "forty-two"),
+        ("The mouse has 17 left.", ClaimKind::Quantity, "17"),
+        ("It costs $6.", ClaimKind::Money, "$6"),
+        ("It was updated on 6 July 2025.", ClaimKind::Date, "6 July 2025"),
+        ("PRD001 has 4 left.", ClaimKind::Code, "PRD001"),
+        ("Mouse (SKU 17) is sold out.", ClaimKind::Status, "sold out"),
+        ("It has 4 left, which is splendid.", ClaimKind::Wording, "splendid"),
+    ] {
+        let expected = Unsupported { kind, text: text.to_owned() };
+        assert_eq!(fault(&[mouse()], "", answer, &VOCABULARY), Some(expected));
+    }
 }
 
-#[tokio::test]
-async fn totals_locations_and_verdicts_keep_their_meaning() {
-    let mut totals = Subject::default();
-    totals.add("count", number("77"));
-    totals.add("stock", number("3119"));
-    totals.add("value", FactValue::Money("74050.85".parse().unwrap()));
-    totals.add_at("out_of_stock", "count", number("5"));
-    totals.add_at("low_stock", "count", number("0"));
-    let cases = [
-        ("You have 77 products and 3,119 units, worth £74,050.85.", ""),
-        ("Three thousand one hundred and nineteen units are worth 74.050,85 pounds.", ""),
-        ("5 of 77 products are out of stock, and none are running low.", ""),
-        ("77 products are out of stock.", "77"),
-        ("We have 5 products.", "5"),
-        ("We have 77 units in total.", "77"),
-        ("Nothing is out of stock.", "out of stock"),
-        ("The stock is worth $74,050.85.", "$74,050.85"),
-        ("The stock is worth 3119.", "3119"),
+#[test]
+fn a_result_without_facts_supports_only_what_its_sentence_says() {
+    let results = [prose("P-1042 takes 10 mg of lisinopril daily.")];
+    let passing = [
+        "P-1042 takes 10 mg of lisinopril daily.",
+        "According to the records, P-1042 is currently taking **10mg** of lisinopril daily.",
+        "P-1042 takes lisinopril, 10 mg daily.",
+        "They take lisinopril.",
+        "Patient P-1042 takes ten mg of lisinopril daily.¦ Let me know if you need anything else.",
     ];
-    assert_cases("worth £74,050.85", vec![totals], &cases).await;
-
-    let mut tape = product("Tape", "T-1", "7", "in_stock");
-    tape.add_at("Shop", "stock", number("3"));
-    tape.add_at("Depot 2", "stock", number("4"));
-    tape.add("needed", number("20"));
-    tape.add("verdict", FactValue::Label("not_enough"));
-    let cases = [
-        ("No, 7 is not enough for 20.", ""),
-        ("Tape has 7: 3 at the Shop and 4 at Depot 2.", ""),
-        ("Tape has 4 at the Shop.", "4"),
-        ("Tape has 3 left.", "3"),
-        ("Yes, we have 7.", "Yes"),
-        ("There is enough tape.", "enough"),
+    let failing = [
+        "P-1042 takes 10 mg of metformin daily.",
+        "P-1042 takes 10 g of lisinopril daily.",
+        "P-1042 takes 20 mg of lisinopril daily.",
+        "P-1042 takes 10 mg of lisinopril weekly.",
+        "P-1042 takes 10 mg of lisinopril twice daily.",
+        "P-1042 does not take lisinopril.",
+        "P-1042 took 10 mg of lisinopril daily.",
+        "P-1042 should take 10 mg of lisinopril daily.",
+        "P-1043 takes 10 mg of lisinopril daily.",
+        "P-1042 takes 10 mg of lisinopril daily and metformin.",
+        "P-1042 takes only lisinopril.",
+        "The metformin for P-1042 is 10 mg daily.",
+        "Yes, P-1042 takes 10 mg of lisinopril daily.",
+        "Yes.",
     ];
-    assert_cases("", vec![tape], &cases).await;
+    assert_verdicts(
+        &results,
+        "Does patient P-1042 take metformin twice weekly?",
+        &passing,
+        &failing,
+    );
+    let passing = ["Yes, P-1042 takes 10 mg of lisinopril daily."];
+    assert_verdicts(
+        &results,
+        "Does P-1042 take lisinopril?",
+        &passing,
+        &["No.", "No, P-1042 takes lisinopril."],
+    );
 }
 
-#[tokio::test]
-async fn a_result_without_facts_supports_only_its_own_sentence() {
-    let cases = [
-        ("I could not find PRD009.", ""),
-        ("PRD009 has 4 left.", "4"),
-        ("Yes, we have it.", "Yes"),
-        ("PRD009 is out of stock.", "out of stock"),
+#[test]
+fn words_of_a_text_stay_with_their_own_subject_and_denial() {
+    let results = [prose(
+        "Ann takes 10 mg of lisinopril daily and 500 mg of metformin weekly. Bob is 40. \
+         He does not take aspirin. Ann owes Bob £5. The light is off.\nCy:\n- allergies: none",
+    )];
+    let passing = [
+        "Ann takes 500 mg of metformin weekly.",
+        "Ann takes:¦\n- 10 mg of lisinopril daily¦\n- 500 mg of metformin weekly",
+        "Bob doesn't take aspirin.",
+        "Bob is 40, and Ann owes Bob £5.",
     ];
-    assert_cases("No product matches PRD009.", Vec::new(), &cases).await;
+    let failing = [
+        "Ann takes 10 mg of metformin.",
+        "Ann takes 500 mg of lisinopril.",
+        "Ann takes 10 mg of lisinopril weekly.",
+        "Ann is 40.",
+        "Ann and Bob are 40.",
+        "Bob is 40, and so is Ann.",
+        "Bob is 40.¦ He takes lisinopril.",
+        "Bob takes aspirin.",
+        "Bob owes Ann £5.",
+        "Ann owes Bob $5.",
+        "The light is on.",
+        "Cy has allergies.",
+    ];
+    assert_verdicts(&results, "", &passing, &failing);
+}
+
+#[test]
+fn one_result_may_say_who_another_is_about() {
+    let results = [
+        prose("The patient in bed B7 has the id P-1042."),
+        prose("P-1042 takes 10 mg of lisinopril daily."),
+    ];
+    let passing = [
+        "The patient in bed B7 takes 10 mg of lisinopril daily.",
+        "The patient in bed B7 (P-1042) takes 10 mg of lisinopril daily.",
+    ];
+    let failing = ["The patient in bed B8 takes 10 mg of lisinopril daily."];
+    assert_verdicts(
+        &results,
+        "Which medications does the patient in bed B7 take?",
+        &passing,
+        &failing,
+    );
+}
+
+#[test]
+fn values_of_json_stay_with_their_own_record_and_key() {
+    let results = [json_text(json!({"flights": [
+        {"id": "BA12", "from": "London", "to": "Paris", "seats": 30, "gate": 4, "isDelayed": false},
+        {"id": "AF7", "from": "Paris", "to": "Rome", "seats": 9, "gate": 11, "isDelayed": true},
+    ]}))];
+    let passing = [
+        "There are 2 flights.",
+        "Flight BA12 from London to Paris has 30 seats.¦ It is not delayed.",
+        "AF7 is delayed, and is at gate 11.",
+        "**BA12**¦\n- Seats: 30¦\n- Gate: 4",
+    ];
+    let failing = [
+        "BA12 has 9 seats.",
+        "BA12 has 4 seats.",
+        "BA12 has 4.",
+        "BA12 is from Paris to London.",
+        "BA12 is delayed.",
+        "AF7 is not delayed.",
+        "BA12 has 30 seats.¦ It is at gate 11.",
+        "BA12 does not have 30 seats.",
+        "BA12 has 30 free seats.",
+        "There are 9 seats.",
+        "There are 3 flights.",
+    ];
+    assert_verdicts(&results, "How many free seats does BA12 have?", &passing, &failing);
+
+    let time =
+        json!({"timezone": "Asia/Tokyo", "datetime": "2026-12-27T22:35:00+09:00", "day": "Sunday"});
+    let passing = ["The current time in Tokyo is 22:35.", "It is Sunday, 27 December 2026."];
+    let failing = ["The time in Paris is 22:35.", "The time in Tokyo is 22:36.", "It is Monday."];
+    assert_verdicts(&[json_text(time)], "What time is it in Paris or Tokyo?", &passing, &failing);
+}
+
+#[test]
+fn the_general_check_knows_no_word_of_the_inventory() {
+    let failing = ["It is in stock.", "The product is available.", "It has 4 units left."];
+    assert_verdicts(&[prose("It has 4.")], "", &["It has 4."], &failing);
+}
+
+#[test]
+fn a_config_may_set_every_released_key() {
+    let file = "[grounding]\ncommon_words = 'the'\ninquiry_words = 'ask'\nrelative_dates = ['ago']\n\
+        weak_cues = ['has']\ncues.days = ['day']\ncues.stock = ['übrig', 'has']\n\
+        [grounding.labels.gone]\nkind = 'status'\nphrases = ['weg']\nopener = 'no'\n\
+        implied_by = ['low_stock']\nfollows_quantities = false";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("config.toml");
+    std::fs::write(&path, file).unwrap();
+    let flags =
+        <Arguments as clap::Parser>::parse_from(["agent", "--config", path.to_str().unwrap()]);
+    let vocabulary = Vocabulary::new(&Config::load(flags.settings).unwrap().grounding);
+    assert_eq!(fault(&[mouse()], "", "The mouse has 4 übrig.", &vocabulary), None);
+}
+
+#[derive(clap::Parser)]
+struct Arguments {
+    #[command(flatten)]
+    settings: crate::config::Flags,
 }
 
 #[test]
 fn a_reason_that_asserts_facts_before_a_look_up_is_flagged() {
-    let flagged = |reason| assertions(reason, "can I sell 20 of PRD002?", &vocabulary());
+    let flagged = |reason| assertions(reason, "can I sell 20 of PRD002?", &VOCABULARY);
     assert_eq!(flagged("PRD002 is in stock. It has 15 units."), ["in stock", "15"]);
     assert_eq!(flagged("They ask about PRD002, which is sold out."), ["sold out"]);
     assert!(flagged("They ask whether one product has enough for 20.").is_empty());
@@ -213,26 +238,13 @@ proptest::proptest! {
 
     #[test]
     fn an_invented_quantity_is_caught_whatever_surrounds_it(
-        noise in r"(mouse|PRD002|low|not|July|5|hundred|minus|and|[(),.:$é−_'-]|2025-07-0é| ){0,24}",
+        noise in r"(mouse |17|low |not |July |5|hundred |minus |and |below |per |kg |you asked if |yes |[(),.:;$é−_'|/\n-]|2025-07-0é| ){0,24}",
     ) {
-        static VOCABULARY: std::sync::LazyLock<Vocabulary> = std::sync::LazyLock::new(vocabulary);
-        let results = [ToolOutput::new((), "").with_subjects(vec![mouse()])];
-        let evidence = Evidence::new(results.iter(), "", &VOCABULARY);
-        let text = format!("{noise} has 913 left {noise}");
-        let sentence = Sentence::read(&text, &evidence, &VOCABULARY);
-        let found = judge::unsupported(&sentence, &evidence, &VOCABULARY, &Carried::default());
-        proptest::prop_assert!(found.iter().any(|claim| claim.text == "913"));
+        let answer = format!("{noise} has 913 left {noise}");
+        for result in [mouse(), prose(&noise), json_text(json!({ &noise: [&noise] }))] {
+            proptest::prop_assert!(fault(std::slice::from_ref(&result), &noise, &answer, &VOCABULARY).is_some());
+            // Any verdict will do, so long as there is one.
+            fault(&[result], "", &noise, &VOCABULARY);
+        }
     }
-}
-
-#[tokio::test]
-async fn a_ranking_is_told_from_its_top() {
-    let mut entries = vec![product("Monitor", "PRD004", "17", "in_stock"), mouse()];
-    entries[0].add(RANK, FactValue::Label(LEADER));
-    entries[1].add(RANK, FactValue::Label("follower"));
-    let cases = [
-        ("The monitor leads with 17.|Then comes the mouse, with 4.", ""),
-        ("We have the most of the Wireless Mouse, with 4 left.", "Wireless Mouse"),
-    ];
-    assert_cases("Most stock first", entries, &cases).await;
 }

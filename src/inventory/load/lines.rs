@@ -58,7 +58,7 @@ fn moved(
         new_product(old.id, listed, scope)
     } else {
         let is_assumed = old.unit.is_none() && ratio == Some(Decimal::ONE);
-        let unit = listed.unit.filter(|unit| is_assumed && !units::is_piece(unit));
+        let unit = units::unless_piece(listed.unit).filter(|_| is_assumed);
         concerns.extend(unit.map(|unit| (Concern::UnitAssumed, unit)));
         old.clone()
     };

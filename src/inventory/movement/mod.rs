@@ -14,6 +14,7 @@ use sqlx::AnyConnection;
 pub(super) use booking::Booking;
 pub use booking::Origin;
 pub(super) use proposed::{MOST_CHANGES, Preview};
+pub(super) use reverse::REVERSAL;
 pub use reverse::Reversal;
 
 use super::item::{LARGEST_FIGURE, LONGEST_LABEL};
@@ -115,7 +116,7 @@ impl Inventory {
             location: movement.location.or_else(|| changes.first()?.location.clone()),
             to_location: movement.to_location,
             note: movement.note,
-            product: self.product_at_pace(&mut lock.tx, &after).await?,
+            product: self.product_at_pace(&mut lock.tx, &after, None).await?,
         };
         if let Some(key) = key {
             receipts::keep(&mut lock.tx, key, &request, &serde_json::to_string(&receipt)?).await?;

@@ -6,12 +6,9 @@ use serde::Serialize;
 
 use crate::inventory::figures::Figures;
 use crate::inventory::item::Item;
-use crate::inventory::sales::Pace;
+use crate::inventory::sales::{LEAST_DAYS_OF_SALES, Pace};
 use crate::inventory::view::plain;
 use crate::inventory::{ProductName, StockSettings};
-
-/// Fewer days of sales say too little, since the days of a week differ.
-const LEAST_DAYS_OF_SALES: u32 = 7;
 
 pub const BY_REORDER_POINT: &str = "An active product is ordered when available + incoming is at or \
     below its reorder point. Order = reorder point - available - incoming, raised to its reorder \

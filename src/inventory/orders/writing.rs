@@ -43,7 +43,7 @@ fn message(order: &Order) -> String {
     let mut text =
         order.supplier.as_ref().map_or("Order\n".to_owned(), |name| format!("Order for {name}\n"));
     for line in &order.lines {
-        let unit = line.unit.as_deref().filter(|unit| !units::is_piece(unit));
+        let unit = units::unless_piece(line.unit.as_deref());
         text += &format!(
             "- {}{} x {}",
             line.quantity,

@@ -16,7 +16,7 @@ use crate::text::shorten;
 /// They are booked under the write lock, which every sale at the till waits for.
 const MOST_PRODUCTS: usize = 2000;
 /// Not "sale", since the import has counted them as sales already.
-const LEDGER_KIND: &str = "sales_file";
+pub const LEDGER_KIND: &str = "sales_file";
 
 /// The newly counted quantities of each item, by the number of their place, each with its first day.
 #[derive(Default)]

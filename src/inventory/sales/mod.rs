@@ -18,10 +18,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
+pub use deduct::LEDGER_KIND;
 pub use file::{SaleLine, SalesFile, SoldProduct};
 pub use load::SalesRequest;
 pub use outcome::SalesOutcome;
-pub use pace::Pace;
+pub use pace::{LEAST_DAYS_OF_SALES, Pace};
 pub use packed::{Sold, SoldByItem};
 pub use records::{Cache, RECENT_DAYS};
 

@@ -12,6 +12,9 @@ use crate::inventory::view::Product;
 use crate::inventory::{Inventory, Result};
 use crate::period::Period;
 
+/// Fewer days of sales say too little, since the days of a week differ.
+pub const LEAST_DAYS_OF_SALES: u32 = 7;
+
 #[derive(Debug, Default)]
 pub struct Pace {
     /// `None` where there are no sales.
@@ -58,9 +61,10 @@ impl Inventory {
         &self,
         db: &mut AnyConnection,
         item: &Item,
+        place: Option<&str>,
     ) -> Result<Product> {
         let pace = self.pace_of(db, std::slice::from_ref(item)).await?;
-        Ok(Product::new(item, None, self.settings).at_pace(item, &pace))
+        Ok(Product::new(item, place, self.settings).at_pace(item, &pace))
     }
 
     async fn pace_among(&self, db: &mut AnyConnection, items: Option<&[i64]>) -> Result<Pace> {

@@ -21,24 +21,22 @@ pub fn decimal(number: Option<f64>, argument: &str) -> Result<Option<Decimal>, T
 /// The error says why it cannot be converted.
 pub fn in_own_unit(amount: Decimal, unit: Option<&str>, item: &Item) -> Result<Decimal, String> {
     let (Some(unit), own) = (unit, item.unit.as_deref()) else { return Ok(amount) };
-    if let Some(converted) = own.and_then(|own| units::convert(amount, unit, own)) {
+    // An import takes any unit for a product that has none, but a question must not.
+    let is_comparable = own.is_some() || item.case_size.is_some() && units::is_case(unit);
+    let each = item.amount_in_one(unit).filter(|_| is_comparable);
+    if let Some(converted) = each.and_then(|each| units::scale(amount, each)) {
         return Ok(converted);
     }
     let (name, word) = (short(item.title()), text::words(unit).concat());
     let name_words = text::words(item.title());
-    match item.case_size {
-        Some(size) if units::is_case(unit) => return Ok(amount.saturating_mul(size).normalize()),
-        Some(size)
-            if size > Decimal::ONE
-                && PERHAPS_CASES.contains(&&*word)
-                && !name_words.contains(&word) =>
-        {
-            return Err(format!(
-                "a {word} of {name} could be one of it, or a case of {}",
-                size.normalize()
-            ));
-        }
-        _ => {}
+    if let Some(size) = item.case_size.filter(|size| *size > Decimal::ONE)
+        && PERHAPS_CASES.contains(&&*word)
+        && !name_words.contains(&word)
+    {
+        return Err(format!(
+            "a {word} of {name} could be one of it, or a case of {}",
+            size.normalize()
+        ));
     }
     let is_measured = own.is_some_and(units::is_unit);
     // "Tins" or "pieces" only say what is being counted, unless the product is measured.

@@ -12,7 +12,8 @@ use super::report::{Scope, ask_back};
 use super::wording::{self, short};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::list::blank_as_none;
-use crate::inventory::movement::{Movement, MovementKind, Preview};
+use crate::inventory::movement::{Movement, MovementKind, Preview, REVERSAL};
+use crate::inventory::sales::LEDGER_KIND;
 use crate::inventory::store::{ledger, movements};
 use crate::inventory::tally::Dimension;
 use crate::inventory::{DraftQuery, Inventory, keys, orders, search};
@@ -167,9 +168,9 @@ impl StockChange {
 /// Takes back the latest of the product's movements that still stands.
 async fn reversal(scope: &mut Scope, item: &Item) -> Result<Preview, ToolError> {
     let (entries, _) = ledger::history(&mut scope.tx, item.id, MOST_SEARCHED).await?;
-    let mut standing = entries.iter().filter(|entry| !entry.reversed && entry.kind != "reversal");
+    let mut standing = entries.iter().filter(|entry| !entry.reversed && entry.kind != REVERSAL);
     let latest = standing.next_back();
-    if latest.is_some_and(|entry| entry.kind == "sales_file") {
+    if latest.is_some_and(|entry| entry.kind == LEDGER_KIND) {
         return Err(ToolError::refused(
             "Its latest change came from a file of sales. Undo that import instead.",
         ));

@@ -45,8 +45,8 @@ impl Tool for ProductDetails {
 
 /// The value is never cut short: the end of a list of allergens matters as much as its start.
 fn tell((name, value): (&String, &String), words: &mut Wording) -> String {
-    words.0.add("detail", FactValue::Text(value.clone()));
-    format!("{} \"{value}\"", words.text("detail", name))
+    words.0.add("detail", FactValue::Text(value.clone())).place = Some(name.clone());
+    format!("{} \"{value}\"", words.text("column", name))
 }
 
 /// The attributes that a search found the item by. `None` if its name or group explains the match.
@@ -96,7 +96,7 @@ impl Mentions {
             subjects.push(words);
         }
         let (count, list) =
-            (whole.products(self.total), wording::series(&entries, self.total, whole));
+            (whole.other_products(self.total), wording::series(&entries, self.total, whole));
         format!(" It is also in the details of {count}: {list}.")
     }
 }

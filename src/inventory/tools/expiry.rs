@@ -15,7 +15,8 @@ use crate::inventory::item::Item;
 use crate::inventory::list::blank_as_none;
 use crate::inventory::lots::Lot;
 use crate::period::Tense;
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{FactValue, Tool, ToolError, ToolOutput};
+use crate::units;
 
 /// How far ahead it looks where the question names neither a time nor a product.
 const USUAL_DAYS: Days = Days::new(7);
@@ -97,8 +98,15 @@ impl Tool for Expiring {
                 )
             }));
         }
-        let by = until
-            .map_or(String::new(), |last| format!(" on or before {}", report.whole.date(last)));
+        let by = until.map_or(String::new(), |last| {
+            format!(" on or before {}", report.whole.date("until", last))
+        });
+        if until.is_some() {
+            report.whole.asked_period(&args.period);
+            report.whole.0.add("lots", FactValue::Number(due.total.into())).counting =
+                Some("expiring");
+            report.label = Some("expiring").filter(|_| due.total > 0);
+        }
         let shown = if due.total > 0 { &due } else { &later };
         shown.first().for_each(|(item, location, lot)| {
             add_lot(&mut report, item, location.as_deref(), *lot, today)
@@ -110,7 +118,7 @@ impl Tool for Expiring {
             }
             total => {
                 let (count, lots) =
-                    (report.whole.number("count", total), if total == 1 { "lot" } else { "lots" });
+                    (units::grouped(total.into()), if total == 1 { "lot" } else { "lots" });
                 let is = if total == 1 { "is" } else { "are" };
                 format!(
                     "{count} {lots}{which} {is} dated{by}, the earliest first: {}.",
@@ -119,8 +127,10 @@ impl Tool for Expiring {
             }
         };
         if undated > 0 {
-            sentence +=
-                &format!(" It leaves out {} with undated stock.", report.whole.products(undated));
+            sentence += &format!(
+                " It leaves out {} with undated stock.",
+                report.whole.other_products(undated)
+            );
         }
         let filters = json!({ "search": scope.search, "location": place.name(), "until": until });
         let title = match due.total {
@@ -155,7 +165,15 @@ pub fn add_lot(
     report.add(item, fields, |words| {
         let at =
             location.map_or(String::new(), |name| format!(" at {}", words.text("location", name)));
-        let state = if expires_on < today { "expired" } else { "best before" };
-        format!("{}{at}, {state} {}", words.amount("stock", quantity, item), words.date(expires_on))
+        let (state, kind) =
+            if expires_on < today { ("expired", "pastExpiry") } else { ("best before", "expiry") };
+        if expires_on < today {
+            words.label("worry", "expired");
+        }
+        format!(
+            "{}{at}, {state} {}",
+            words.amount("lot", quantity, item),
+            words.date(kind, expires_on)
+        )
     });
 }

@@ -11,11 +11,23 @@ use super::wording::{self, Wording};
 use super::{MOST_NAMED, lookup, past};
 use crate::inventory::item::{Item, local_date};
 use crate::inventory::list::blank_as_none;
+use crate::inventory::sales::LEDGER_KIND;
 use crate::inventory::store::ledger::{self, Entry};
 use crate::inventory::{Inventory, InventoryError, ProductName};
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{Subject, Tool, ToolError, ToolOutput};
 
 const MOST_POINTS: i64 = 100;
+/// The kind of fact that each kind of entry gives.
+const FACT_KINDS: [(&str, &str); 8] = [
+    ("delivery", "delivered"),
+    ("sale", "sold"),
+    (LEDGER_KIND, "sold"),
+    ("waste", "wasted"),
+    ("return", "returned"),
+    ("transfer", "transferred"),
+    ("count", "counted"),
+    ("import", "imported"),
+];
 
 pub struct StockHistory(pub Inventory);
 
@@ -44,7 +56,9 @@ impl Tool for StockHistory {
             sentence +=
                 &(past::on_hand(&mut tx, &item, [day, self.0.today()], &mut words).await? + " ");
         }
-        sentence += &tell(&item, &points, total, &mut words);
+        let mut subjects = Vec::new();
+        sentence += &tell(&item, &points, total, &mut words, &mut subjects);
+        subjects.push(words.0);
         let (unit, shown) = (item.unit.as_deref(), points.len());
         let data = json!({
             "product": ProductName::from(&item),
@@ -56,7 +70,7 @@ impl Tool for StockHistory {
         let dated = |entry| Point { entry, date: day_of(entry) };
         let points = points.iter().map(dated).collect();
         let card = Card::History { title: wording::name(&item), unit, points, total, shown };
-        Ok(ToolOutput::new(data, sentence).with_card(card).with_subjects(vec![words.0]))
+        Ok(ToolOutput::new(data, sentence).with_card(card).with_subjects(subjects))
     }
 }
 
@@ -64,7 +78,14 @@ fn day_of(entry: &Entry) -> NaiveDate {
     local_date(entry.at.timestamp())
 }
 
-fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> String {
+/// Each entry is a subject of its own, so that its date goes with no other's change.
+fn tell(
+    item: &Item,
+    points: &[Entry],
+    total: u64,
+    words: &mut Wording,
+    subjects: &mut Vec<Subject>,
+) -> String {
     let name = wording::name(item);
     let Some(latest) = points.last() else {
         return format!("{name} has no stock history: the stock file gives no quantity for it.");
@@ -74,7 +95,12 @@ fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> Strin
         item.levels.len() > 1 || points.iter().any(|it| it.location != latest.location);
     let overall = if has_places { " overall" } else { "" };
     let named = points.iter().rev().take(MOST_NAMED);
-    let entries: Vec<_> = named.map(|entry| tell_entry(entry, overall, words)).collect();
+    let mut entries = Vec::new();
+    for entry in named {
+        let mut words = Wording::about(item);
+        entries.push(tell_entry(entry, overall, &mut words));
+        subjects.push(words.0);
+    }
     let now = if item.is_archived() {
         "is no longer in the stock file".to_owned()
     } else {
@@ -92,11 +118,15 @@ fn tell(item: &Item, points: &[Entry], total: u64, words: &mut Wording) -> Strin
 }
 
 fn tell_entry(entry: &Entry, overall: &str, words: &mut Wording) -> String {
-    let (day, kind) = (words.date(day_of(entry)), &entry.kind);
+    let (day, kind) = (words.date("happened", day_of(entry)), &entry.kind);
     let at = entry
         .location
         .as_ref()
         .map_or(String::new(), |place| format!(" at {}", words.text("location", place)));
+    if let Some((_, fact)) = FACT_KINDS.iter().find(|(name, _)| name == kind) {
+        words.number(fact, entry.change);
+        words.number(fact, entry.change.abs());
+    }
     let is_made = |change: &(Decimal, &str)| !change.0.is_zero() && entry.change.is_zero();
     let aside = [(entry.committed_change, "put aside"), (entry.incoming_change, "incoming")]
         .into_iter()
@@ -106,7 +136,7 @@ fn tell_entry(entry: &Entry, overall: &str, words: &mut Wording) -> String {
         None => format!(
             "{day}, {kind} {}{at}, making {}{overall}",
             words.change(entry.change),
-            words.number("stock", entry.on_hand)
+            words.number("balance", entry.on_hand)
         ),
     };
     text.extend(entry.note.iter().map(|note| format!(" (\"{}\")", words.text("note", note))));

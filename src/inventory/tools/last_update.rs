@@ -36,7 +36,7 @@ impl Tool for LastUpdate {
             }
         };
         let mut words = Wording::about(&item);
-        let (name, day) = (wording::name(&item), words.date(date));
+        let (name, day) = (wording::name(&item), words.date("updated", date));
         let sentence = format!("{preface}{name} was last updated on {day}{how}.");
         let product = self.0.product_view(&item, None).await?;
         let data = json!({

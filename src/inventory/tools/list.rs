@@ -17,7 +17,7 @@ use crate::inventory::sales::Pace;
 use crate::inventory::store::imports::{self, Import};
 use crate::inventory::view::{Product, plain};
 use crate::inventory::{Inventory, InventoryError};
-use crate::tool::{LEADER, RANK, Tool, ToolError, ToolOutput};
+use crate::tool::{Fact, Tool, ToolError, ToolOutput};
 
 /// How many products are listed unless a number is asked for. The card links to the rest.
 const USUAL_ROWS: usize = 50;
@@ -117,9 +117,14 @@ impl Report<'_> {
         let named = self.listing.items.iter().zip(&lines).take(MOST_NAMED);
         let (entries, mut subjects): (Vec<_>, Vec<_>) =
             named.map(|(item, line)| self.entry(item, line)).unzip();
-        let is_ranked = sort.is_some() && !self.mixes_currencies();
-        for (index, words) in subjects.iter_mut().enumerate().filter(|_| is_ranked) {
-            words.label(RANK, if index == 0 { LEADER } else { "follower" });
+        if let Some(sort) = sort.filter(|_| !self.mixes_currencies()) {
+            let ranking = match sort {
+                Sort::Most => "most_stock",
+                Sort::Least => "least_stock",
+                Sort::Value => "highest_value",
+            };
+            subjects.iter_mut().enumerate().for_each(|(index, words)| words.rank(ranking, index));
+            whole.count_of(ranking, entries.len() as u64);
         }
         let mut sentence = match total {
             0 => format!("{heading}."),
@@ -198,7 +203,9 @@ impl Report<'_> {
     fn heading(&self, whole: &mut Wording) -> String {
         let total = self.listing.total;
         let states = self.states(total == 1, whole);
-        let count = whole.products(total);
+        // The count of a filtered list is a fact only beside its filter.
+        let count =
+            if states.is_some() { whole.other_products(total) } else { whole.products(total) };
         let count = if total == 0 { "No products".to_owned() } else { count };
         let (matching, at) = (self.matching(whole), self.place.at(whole));
         let is = if total == 1 { "is" } else { "are" };
@@ -232,23 +239,27 @@ impl Report<'_> {
     fn states(&self, is_one: bool, whole: &mut Wording) -> Option<String> {
         let (filter, total) = (&self.filter, self.listing.total);
         let (is, has) = if is_one { ("is", "has") } else { ("are", "have") };
-        let mut counted = |status: Status, text: &str| {
-            whole.number_at(status.key(), "count", total);
-            whole.label("status", status.key());
-            format!("{is} {text}")
+        let mut counted = |sense: &'static str, text: String| {
+            whole.count_of(sense, total);
+            text
         };
         let mut states = Vec::from_iter(filter.status.map(|status| match status {
-            StatusFilter::OutOfStock => counted(Status::OutOfStock, "out of stock"),
-            StatusFilter::LowStock => counted(Status::LowStock, "low on stock"),
-            StatusFilter::InStock => counted(Status::InStock, "in stock"),
-            StatusFilter::Untracked => counted(Status::Untracked, "untracked"),
-            StatusFilter::Negative => format!("{has} negative stock"),
-            StatusFilter::OnOrder => format!("{is} on order"),
-            StatusFilter::Changed => "changed in the latest import or since".to_owned(),
+            StatusFilter::OutOfStock => {
+                counted(Status::OutOfStock.key(), format!("{is} out of stock"))
+            }
+            StatusFilter::LowStock => counted(Status::LowStock.key(), format!("{is} low on stock")),
+            StatusFilter::InStock => counted(Status::InStock.key(), format!("{is} in stock")),
+            StatusFilter::Untracked => counted(Status::Untracked.key(), format!("{is} untracked")),
+            StatusFilter::Negative => counted("oversold", format!("{has} negative stock")),
+            StatusFilter::OnOrder => counted("incoming", format!("{is} on order")),
+            StatusFilter::Changed => {
+                counted("change", "changed in the latest import or since".to_owned())
+            }
         }));
-        states.extend(
-            filter.below.map(|limit| format!("{is} below {}", whole.number("limit", limit))),
-        );
+        if let Some(limit) = filter.below {
+            whole.count_of(Fact::LIMIT, total);
+            states.push(format!("{is} below {}", whole.number(Fact::LIMIT, limit)));
+        }
         (!states.is_empty()).then(|| states.join(" and "))
     }
 
@@ -285,7 +296,10 @@ impl Report<'_> {
             }
             StatusFilter::Changed => {
                 let archived = (self.import.archived > 0).then(|| {
-                    format!(" The import also archived {}.", whole.products(self.import.archived))
+                    format!(
+                        " The import also archived {}.",
+                        whole.other_products(self.import.archived)
+                    )
                 });
                 Some(format!("These are net changes, not sales.{}", archived.unwrap_or_default()))
             }
@@ -301,7 +315,10 @@ impl Report<'_> {
         let mut parts = vec![wording::name(item)];
         if let Some(value) = line.value {
             let currency = item.currency_of(self.listing.basis);
-            parts.push(format!("worth {}", words.money("value", value, currency)));
+            parts.push(format!(
+                "worth {}",
+                words.money(wording::value_kind(self.listing.basis), value, currency)
+            ));
         }
         parts.extend(line.change.map(|change| words.change(change)));
         let stock = words.stock(item, &figures, place);

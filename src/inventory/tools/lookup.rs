@@ -12,7 +12,7 @@ use crate::inventory::list::which_location;
 use crate::inventory::search::{self, Found, MOST_SHARING_A_SKU, Match, Place};
 use crate::inventory::view::Product;
 use crate::inventory::{Inventory, InventoryError, StockSettings, keys};
-use crate::tool::{Subject, ToolError, ToolOutput, Unsettled};
+use crate::tool::{Fact, Subject, ToolError, ToolOutput, Unsettled};
 
 const LONGEST_QUERY: usize = 1000;
 const WHICH_ONE: &str = "Which one do you mean?";
@@ -57,16 +57,13 @@ pub async fn one_product(
 }
 
 impl Inventory {
-    /// With its rate of sale.
+    /// With its rate of sale, for a tool that has no transaction open.
     pub(super) async fn product_view(
         &self,
         item: &Item,
         place: Option<&str>,
     ) -> Result<Product, InventoryError> {
-        let pace = self
-            .pace_of(&mut *self.database.reader().acquire().await?, std::slice::from_ref(item))
-            .await?;
-        Ok(Product::new(item, place, self.settings).at_pace(item, &pace))
+        self.product_at_pace(&mut *self.database.reader().acquire().await?, item, place).await
     }
 }
 
@@ -80,7 +77,7 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
         let sentence = format!("No product matches \"{}\".", short(asked));
         let data = json!({ "error": sentence, "query": asked });
         let output = ToolOutput::new(data, sentence).leaving(not_found(asked));
-        return output.with_subjects(vec![Wording::named(asked).0]);
+        return output.with_subjects(vec![missing(asked)]);
     };
     let mut whole = Wording::default();
     let (mut entries, mut subjects) = (Vec::new(), Vec::new());
@@ -117,6 +114,12 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
     };
     let output = ToolOutput::new(data, sentence).with_card(Card::Table(table));
     output.with_subjects(subjects).leaving([choice])
+}
+
+fn missing(name: &str) -> Subject {
+    let mut words = Wording::named(name);
+    words.label("search", Fact::MISSING);
+    words.0
 }
 
 /// What to call an item so that a question finds it alone: a plain name, or else a code.
@@ -220,6 +223,6 @@ pub fn matching(search: Option<&str>, respelling: Option<&str>, whole: &mut Word
 pub fn nothing_matches(search: &str) -> ToolError {
     let sentence = format!("No product, category or supplier matches \"{}\".", short(search));
     let data = json!({ "error": sentence, "query": search });
-    let subjects: Vec<Subject> = vec![Wording::named(search).0];
+    let subjects = vec![missing(search)];
     refuse(ToolOutput::new(data, sentence).with_subjects(subjects).leaving(not_found(search)))
 }

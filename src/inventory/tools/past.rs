@@ -24,8 +24,8 @@ pub fn day_meant(
 fn too_early(day: NaiveDate, start: NaiveDate, words: &mut Wording) -> String {
     format!(
         "the ledger does not go back to {}. It starts on {}.",
-        words.date(day),
-        words.date(start)
+        words.date("unrecorded", day),
+        words.date("ledgerStart", start)
     )
 }
 
@@ -41,19 +41,19 @@ pub async fn value(
     }
     let value = past::value(db, generation, day, place.key(), basis).await?;
     let mut words = Wording::default();
-    let (date, at) = (words.date(day), place.at(&mut words));
+    let (date, at) = (words.date("day", day), place.at(&mut words));
     let mut sentence = match (value.valued, value.left_out) {
         (0, 0) => format!("At the end of {date} there was no stock{at}."),
         (0, _) => format!("The value of the stock{at} at the end of {date} is unknown."),
         _ => format!(
             "At the end of {date} the stock{at} was worth {} at {basis}.",
-            words.sums("value", &value.amounts)
+            words.sums(wording::value_kind(basis), &value.amounts)
         ),
     };
     if value.left_out > 0 {
         sentence += &format!(
             " That leaves out {} with no {basis}, or with another unit now.",
-            words.products(value.left_out)
+            words.other_products(value.left_out)
         );
     }
     let amounts = value.amounts.iter().map(
@@ -77,11 +77,11 @@ pub async fn on_hand(
     if let Some(start) = past::starts_after(db, day, today).await? {
         return Ok(format!("I cannot tell what there was then: {}", too_early(day, start, words)));
     }
-    let (name, date) = (wording::name(item), words.date(day));
+    let (name, date) = (wording::name(item), words.date("day", day));
     Ok(match past::on_hand(db, item, day).await? {
         Some(held) => format!(
             "At the end of {date}, {name} had {} on hand.",
-            words.amount("stock", held, item)
+            words.amount("earlier", held, item)
         ),
         None => format!("On {date}, {name} was counted in another unit."),
     })

@@ -15,7 +15,7 @@ use crate::inventory::figures::Figures;
 use crate::inventory::item::Item;
 use crate::inventory::list::blank_as_none;
 use crate::inventory::view::plain;
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{Fact, Tool, ToolError, ToolOutput};
 use crate::units;
 
 const FORMULA: &str =
@@ -116,7 +116,14 @@ impl Tool for Prices {
         }
         let currency = top.first().next().and_then(|item| item.currency.clone());
         let has_one_currency = of_margins || top.first().all(|item| item.currency == currency);
-        report.is_ranked = has_one_currency && !scope.is_one();
+        let ranking = match kind {
+            Kind::Margin | Kind::BelowCost => "lowest_margin",
+            Kind::BestMargin => "highest_margin",
+            Kind::Cheapest | Kind::Under => "cheapest",
+            _ => "dearest",
+        };
+        // The products over a price start with the dearest of all, and those under it with the cheapest.
+        report.ranking = Some(ranking).filter(|_| has_one_currency && !scope.is_one());
         top.first().for_each(|item| add(&mut report, item, of_margins));
         let (total, is) = (top.total, if top.total == 1 { "is" } else { "are" });
         let (title, state) = match kind {
@@ -127,7 +134,7 @@ impl Tool for Prices {
             Kind::BelowCost => ("Products", Some("below cost".to_owned())),
             _ => {
                 let bound = report.whole.money(
-                    "limit",
+                    Fact::LIMIT,
                     bound,
                     currency.as_deref().filter(|_| has_one_currency),
                 );
@@ -137,11 +144,13 @@ impl Tool for Prices {
                 )
             }
         };
+        let counted = if kind == Kind::BelowCost { "below_cost" } else { Fact::LIMIT };
+        let count = state.as_ref().map(|_| report.whole.products_with(counted, total));
         let mut sentence = match &state {
             Some(state) if total == 0 => format!("Nothing{matching} is priced {state}."),
             Some(state) => format!(
                 "{}{matching} {is} priced {state}: {}.",
-                report.whole.products(total),
+                count.unwrap_or_default(),
                 report.list(total)
             ),
             None if scope.is_one() => format!("{}.", report.leaders()),
@@ -153,7 +162,7 @@ impl Tool for Prices {
         if unknown > 0 {
             sentence += &format!(
                 " The stock file does not give {needed} for {}.",
-                report.whole.products(unknown)
+                report.whole.other_products(unknown)
             );
         }
         let data = json!({ "filters": { "report": kind, "search": scope.search, "price": args.price.map(|_| bound) } });
@@ -185,8 +194,10 @@ impl Prices {
         let mut report = Report::default();
         report.add(&item, fields, |words| {
             let (currency, figures) = (item.currency.as_deref(), Figures::of(&item));
-            let (count, each) =
-                (words.amount("needed", quantity, &item), words.money("price", price, currency));
+            let (count, each) = (
+                words.amount(Fact::NEEDED, quantity, &item),
+                words.money("price", price, currency),
+            );
             let mut text = format!(
                 "{count} x {each} comes to {}",
                 words.money("valueAtPrice", amount, currency)
@@ -235,18 +246,24 @@ pub fn add(report: &mut Report, item: &Item, with_margin: bool) {
     });
     report.add(item, fields, |words| {
         let measure = item.unit.as_deref().filter(|unit| units::is_unit(unit));
-        let per =
-            measure.map_or(String::new(), |unit| format!(" per {}", words.text("unit", unit)));
+        let per = measure.map_or(String::new(), |unit| format!(" per {}", wording::short(unit)));
+        if margin.is_none() {
+            words.money("charge", price, currency);
+        }
         let price = words.money("price", price, currency);
         let Some((margin, percent)) = margin else { return price + &per };
         let (percent, cost) = (
-            words.number("margin", percent),
+            words.number("marginPercent", percent),
             words.money("cost", item.cost.unwrap_or_default(), currency),
         );
-        let gain = if margin < Decimal::ZERO { "a loss of " } else { "" };
+        let (kind, gain) =
+            if margin < Decimal::ZERO { ("loss", "a loss of ") } else { ("margin", "") };
+        if margin < Decimal::ZERO {
+            words.label("worry", "below_cost");
+        }
         format!(
             "margin {percent}%, {gain}{}{per} (price {price}, cost {cost})",
-            words.money("margin", margin.abs(), currency)
+            words.money(kind, margin.abs(), currency)
         )
     });
 }

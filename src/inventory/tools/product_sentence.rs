@@ -10,7 +10,7 @@ use crate::inventory::StockSettings;
 use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::{Item, Level};
 use crate::inventory::search::Match;
-use crate::tool::Subject;
+use crate::tool::{Fact, Subject};
 use crate::units;
 
 pub struct Question<'a> {
@@ -20,6 +20,8 @@ pub struct Question<'a> {
     pub place: &'a Whereabouts,
     /// Among several products, each gets only its stock.
     pub is_alone: bool,
+    /// Its orders then depend on its sales, so its stock alone does not say whether one is due.
+    pub has_rate_of_sale: bool,
 }
 
 pub struct Told {
@@ -55,18 +57,21 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
     let unit = item.unit.as_deref().filter(|own| units::is_unit(own));
     let enough = needed.zip(available).map(|(need, has)| teller.verdict(need, unit, has, &at));
     if item.is_archived() {
-        let since = teller.words.date(item.last_update().0);
+        let since = teller.words.date("archived", item.last_update().0);
         teller.say(format!("{} has not been in the stock file since {since}", wording::name(item)));
     } else {
         if is_absent {
+            let kind = wording::stock_kind(&teller.figures);
+            teller.words.quantity(kind, Decimal::ZERO, None, question.place.name());
             teller.say(format!("{} is not stocked{at}", short(item.title())));
         }
         teller.stock(if is_absent { " overall" } else { &at });
         teller.whereabouts(level.map_or(&item.levels, std::slice::from_ref));
         teller.details(question.is_alone);
+        teller.note_advice(question.has_rate_of_sale);
     }
     if found.longer_names > 0 && question.is_alone {
-        let others = teller.words.products(found.longer_names as u64);
+        let others = teller.words.other_products(found.longer_names as u64);
         teller.say(format!("The name is also part of the name of {others}"));
     }
     let sentence = lookup::preface(found) + &teller.sentences.join(" ");
@@ -104,9 +109,9 @@ impl Teller<'_> {
         at: &str,
     ) -> bool {
         let name = short(self.item.title());
-        let wanted = self.words.quantity("needed", needed, unit, None);
+        let wanted = self.words.quantity(Fact::NEEDED, needed, unit, None);
         let is_enough = available >= needed;
-        self.words.label("verdict", if is_enough { "enough" } else { "not_enough" });
+        self.words.label(Fact::VERDICT, if is_enough { "enough" } else { "not_enough" });
         if is_enough {
             self.say(format!("Yes, there is enough {name}{at} for {wanted}"));
         } else {
@@ -129,7 +134,7 @@ impl Teller<'_> {
         text += &words.stock(item, &figures, place);
         let mut parts = Vec::new();
         if figures.on_hand != figures.available {
-            parts.push(format!("{} on hand", words.quantity("stock", on_hand, None, place)));
+            parts.push(format!("{} on hand", words.quantity("onHand", on_hand, None, place)));
         }
         if let Some(committed) = figures.committed.filter(|it| !it.is_zero()) {
             parts.push(format!("{} committed", words.number("committed", committed)));
@@ -152,8 +157,21 @@ impl Teller<'_> {
         self.say(text);
     }
 
+    /// Lets an answer add whether to reorder, where `getReorderSuggestions` is sure to agree.
+    fn note_advice(&mut self, has_rate_of_sale: bool) {
+        let figures = Figures::of(self.item);
+        let (Some(projected), point) = (figures.projected(), figures.point(self.settings)) else {
+            return;
+        };
+        if projected < point && !self.item.discontinued {
+            self.words.label("advice", "reorder");
+        } else if projected > point && !has_rate_of_sale {
+            self.words.label("advice", "no_reorder");
+        }
+    }
+
     fn whereabouts(&mut self, levels: &[Level]) {
-        let words = &mut self.words;
+        let (kind, words) = (wording::stock_kind(&self.figures), &mut self.words);
         let bin = |words: &mut Wording, level: &Level| {
             level.bin.as_ref().map(|bin| format!("in bin {}", words.text("bin", bin)))
         };
@@ -161,7 +179,8 @@ impl Teller<'_> {
             let mut parts = Vec::new();
             if let (Some(location), None) = (&only.location, self.place) {
                 parts.push(format!("at {}", words.text("location", location)));
-                only.available.map(|available| words.number_at(location, "stock", available));
+                only.available
+                    .map(|available| words.quantity(kind, available, None, Some(location)));
             }
             parts.extend(bin(words, only));
             if !parts.is_empty() {
@@ -173,7 +192,7 @@ impl Teller<'_> {
         for level in levels.iter().take(MOST_NAMED) {
             let place = level.location.as_deref();
             let stock = match level.available {
-                Some(available) => words.quantity("stock", available, None, place),
+                Some(available) => words.quantity(kind, available, None, place),
                 None => "not tracked".to_owned(),
             };
             let at = place.map(|place| format!("at {}", words.text("location", place)));

@@ -14,7 +14,7 @@ use crate::inventory::item::Item;
 use crate::inventory::list::blank_as_none;
 use crate::inventory::orders::{NO_SUPPLIER, Order, OrderLine};
 use crate::inventory::{Drafts, Inventory, movement};
-use crate::tool::{Tool, ToolError, ToolOutput};
+use crate::tool::{Fact, Tool, ToolError, ToolOutput};
 
 /// A search that finds no more than this is about those products, so each gets its reason.
 const MOST_EXPLAINED: usize = 3;
@@ -68,8 +68,9 @@ impl Tool for ReorderSuggestions {
         let mut due: Vec<_> = drafts.lines().collect();
         due.sort_by_key(|line| figures::sum(line.available, line.incoming));
         let (mut report, total) = (Report::default(), due.len() as u64);
-        report.whole.label("verdict", if total == 0 { "no_reorder" } else { "reorder" });
-        let (count, matching) = (report.whole.products(total), scope.matching(&mut report));
+        report.whole.label(Fact::VERDICT, if total == 0 { "no_reorder" } else { "reorder" });
+        let (count, matching) =
+            (report.whole.products_with("reorder", total), scope.matching(&mut report));
         let (mut whole, mut entries, mut subjects) = (report.whole, Vec::new(), Vec::new());
         for line in due.iter().take(MOST_NAMED) {
             let item =
@@ -151,7 +152,9 @@ fn cost(order: &Order, words: &mut Wording) -> Option<String> {
     let total = words.money("valueAtCost", order.total?, order.currency.as_deref());
     Some(match order.uncosted {
         0 => format!("{total} at cost"),
-        some => format!("{total} at cost (without {} with no cost)", words.products(some as u64)),
+        some => {
+            format!("{total} at cost (without {} with no cost)", words.other_products(some as u64))
+        }
     })
 }
 
@@ -186,7 +189,7 @@ impl ReorderSuggestions {
 
     fn order_entry(&self, item: &Item, line: &OrderLine) -> (String, Wording) {
         let mut words = Wording::about(item);
-        words.label("verdict", "reorder");
+        words.label(Fact::VERDICT, "reorder");
         let order = words.number("order", line.quantity);
         line.amount.map(|amount| words.money("valueAtCost", amount, line.currency.as_deref()));
         let mut inputs = self.inputs(item, &mut words);
@@ -194,7 +197,7 @@ impl ReorderSuggestions {
             inputs += &format!(
                 ", sells {} a day, lead time {}",
                 words.number("rate", rate),
-                words.days(lead)
+                words.days("leadTime", lead)
             );
         }
         if let Some(size) = line.case_size.filter(|size| *size != Decimal::ONE) {
@@ -205,7 +208,7 @@ impl ReorderSuggestions {
 
     fn reason_not_to(&self, item: &Item) -> (String, Wording) {
         let mut words = Wording::about(item);
-        words.label("verdict", "no_reorder");
+        words.label(Fact::VERDICT, "no_reorder");
         let (figures, inputs) = (Figures::of(item), self.inputs(item, &mut words));
         let reason = match figures.available {
             _ if item.discontinued => "it is discontinued".to_owned(),

@@ -13,7 +13,7 @@ use crate::inventory::store::imports;
 use crate::inventory::store::items::Position;
 use crate::inventory::{Inventory, InventoryError, ProductName, catalogue};
 use crate::period::{self, Period, Tense};
-use crate::tool::{LEADER, RANK, Subject, ToolError, ToolOutput, Unsettled};
+use crate::tool::{Subject, ToolError, ToolOutput, Unsettled};
 
 /// The stock at one moment, narrowed by a search.
 pub struct Scope {
@@ -113,7 +113,10 @@ pub struct Report {
     rows: Vec<Value>,
     /// What is said of the first rows since the last list.
     entries: Vec<String>,
-    pub is_ranked: bool,
+    /// What is true of every row.
+    pub label: Option<&'static str>,
+    /// The label of the ranking that the rows are in, if they are in one.
+    pub ranking: Option<&'static str>,
 }
 
 impl Report {
@@ -126,9 +129,10 @@ impl Report {
         self.rows.push(row);
         if self.entries.len() < MOST_NAMED {
             let mut words = Wording::about(item);
-            if self.is_ranked {
-                words.label(RANK, if self.entries.is_empty() { LEADER } else { "follower" });
+            if let Some(ranking) = self.ranking {
+                words.rank(ranking, self.entries.len());
             }
+            self.label.into_iter().for_each(|label| words.label("worry", label));
             let (name, told) = (wording::name(item), tell(&mut words));
             self.entries.push(if told.is_empty() { name } else { format!("{name}, {told}") });
             self.subjects.push(words.0);
@@ -137,6 +141,9 @@ impl Report {
 
     /// The entries since the last list, and how many of the total they leave out.
     pub fn list(&mut self, total: u64) -> String {
+        if let Some(ranking) = self.ranking {
+            self.whole.count_of(ranking, self.entries.len() as u64);
+        }
         wording::series(&std::mem::take(&mut self.entries), total, &mut self.whole)
     }
 

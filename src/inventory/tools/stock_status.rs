@@ -79,7 +79,14 @@ impl Tool for StockStatus {
             if answers.iter().any(|answer| answer.product.id == product.id) {
                 continue;
             }
-            let question = product_sentence::Question { needed, unit, place: &place, is_alone };
+            let has_rate_of_sale = product.sold_per_day.is_some_and(|rate| !rate.is_zero());
+            let question = product_sentence::Question {
+                needed,
+                unit,
+                place: &place,
+                is_alone,
+                has_rate_of_sale,
+            };
             let told = product_sentence::tell(&found, &question, self.0.settings);
             let is_there = place.key().is_some_and(|key| found.item.level(key).is_some());
             answers.push(Answer {

@@ -17,7 +17,7 @@ use crate::inventory::store::{imports, totals};
 use crate::inventory::summary::Freshness;
 use crate::inventory::tally::Dimension;
 use crate::inventory::{Inventory, InventoryError, Summary, Valuation};
-use crate::tool::{Tool, ToolError, ToolOutput, Unsettled};
+use crate::tool::{LEADER, Tool, ToolError, ToolOutput, Unsettled};
 use crate::units;
 
 /// How many units or currencies a sentence keeps apart before it says "and more".
@@ -105,10 +105,16 @@ fn output(
             sentences.push(format!("The stock file gives no {by}, so there is no breakdown."));
         }
         Some(by) => {
+            let main_unit = |part: &Part| part.summary.on_hand.first().map(|it| it.unit.clone());
+            let share_a_unit = parts.iter().all(|part| main_unit(part) == main_unit(&parts[0]));
             let mut entries = Vec::new();
             for part in parts.iter().take(MOST_NAMED) {
                 let name = part.name.clone().unwrap_or_else(|| format!("No {by}"));
                 let mut words = Wording::named(&name);
+                if entries.is_empty() && share_a_unit {
+                    words.label("extreme", "most_stock");
+                    words.label("extreme", LEADER);
+                }
                 entries.push(format!(
                     "{}, {}",
                     short(&name),
@@ -116,7 +122,7 @@ fn output(
                 ));
                 subjects.push(words.0);
             }
-            whole.number("count", groups);
+
             sentences
                 .push(format!("By {by}{at}: {}.", wording::series(&entries, groups, &mut whole)));
         }
@@ -176,7 +182,7 @@ fn tell_whole(all: &Summary, at: &str, lead: Option<Lead>, words: &mut Wording) 
         false => format!("The stock is worth {}.", worth.join(", and ")),
     });
     let mut count = |status: Status, count: u64| {
-        format!("{} {}", words.number_at(status.key(), "count", count), is(count))
+        format!("{} {}", words.count_of(status.key(), count), is(count))
     };
     count(Status::InStock, all.in_stock);
     let (out, low) =
@@ -210,12 +216,12 @@ fn quantities(summary: &Summary, words: &mut Wording) -> String {
 }
 
 fn amount(value: &Valuation, words: &mut Wording) -> String {
-    let kind = if value.basis == "cost" { "valueAtCost" } else { "valueAtPrice" };
-    words.money(kind, value.amount, value.currency.as_deref())
+    words.money(wording::value_kind(value.basis), value.amount, value.currency.as_deref())
 }
 
 fn coverage(value: &Valuation, words: &mut Wording) -> String {
-    let (covered, stocked) = (words.number("count", value.covered), words.products(value.stocked));
+    let (covered, stocked) =
+        (words.number("aside", value.covered), words.other_products(value.stocked));
     match value.covered == value.stocked {
         true => "covering every product with stock".to_owned(),
         false => format!("covering {covered} of the {stocked} with stock"),
@@ -225,18 +231,18 @@ fn coverage(value: &Valuation, words: &mut Wording) -> String {
 fn age(freshness: &Freshness, words: &mut Wording) -> String {
     let mut text = match freshness.import_id {
         Some(_) => {
-            let imported = words.date(local_date(freshness.imported_at.timestamp()));
+            let imported = words.date("importDate", local_date(freshness.imported_at.timestamp()));
             format!("The figures were imported on {imported}")
         }
         None => "The figures are sample data".to_owned(),
     };
     if let Some(newest) = freshness.newest_file_date {
-        text += &format!(", dated up to {}", words.date(newest));
+        text += &format!(", dated up to {}", words.date("fileDate", newest));
     }
     if let Some(moved) = freshness.moved_at {
         text += &format!(
             ", and the latest movement was on {}",
-            words.date(local_date(moved.timestamp()))
+            words.date("moved", local_date(moved.timestamp()))
         );
     }
     text + "."

@@ -9,7 +9,7 @@ use crate::inventory::figures::{Figures, Status};
 use crate::inventory::item::Item;
 use crate::period::Period;
 use crate::text::shorten;
-use crate::tool::{FactValue, Subject};
+use crate::tool::{Fact, FactValue, LEADER, RANK, Subject};
 use crate::units::{self, grouped};
 
 const LONGEST_NAME: usize = 60;
@@ -25,6 +25,12 @@ impl Wording {
 
     pub fn about(item: &Item) -> Self {
         Self::with_names(item.title(), item.sku.iter().chain(&item.barcodes))
+            .measured_in(item.unit.as_deref())
+    }
+
+    pub fn measured_in(mut self, unit: Option<&str>) -> Self {
+        self.0.unit = units::unless_piece(unit).map(str::to_owned);
+        self
     }
 
     fn with_names<'a>(name: &str, codes: impl IntoIterator<Item = &'a String>) -> Self {
@@ -43,20 +49,25 @@ impl Wording {
         grouped(number)
     }
 
-    pub fn number_at(
-        &mut self,
-        place: &str,
-        kind: &'static str,
-        number: impl Into<Decimal>,
-    ) -> String {
-        let number = number.into().normalize();
-        self.0.add_at(place, kind, FactValue::Number(number));
-        grouped(number)
+    /// How many products have a label, or a figure of some kind.
+    pub fn count_of(&mut self, counted: &'static str, count: u64) -> String {
+        self.0.add(Fact::COUNT, FactValue::Number(count.into())).counting = Some(counted);
+        grouped(count.into())
     }
 
-    /// "1 product", "2 products".
+    /// "1 product", "2 products": all that the result is about.
     pub fn products(&mut self, count: u64) -> String {
-        format!("{} product{}", self.number("count", count), if count == 1 { "" } else { "s" })
+        products(self.number(Fact::COUNT, count))
+    }
+
+    /// The same, for those that have a label or a figure of some kind.
+    pub fn products_with(&mut self, counted: &'static str, count: u64) -> String {
+        products(self.count_of(counted, count))
+    }
+
+    /// The same, for those that a remark is about, such as the ones left out.
+    pub fn other_products(&mut self, count: u64) -> String {
+        products(self.number("aside", count))
     }
 
     /// A number with its unit, and with the location that it holds for. A unit such as "each"
@@ -68,16 +79,16 @@ impl Wording {
         unit: Option<&str>,
         place: Option<&str>,
     ) -> String {
-        let number = match place {
-            Some(place) => self.number_at(place, kind, number),
-            None => self.number(kind, number),
-        };
-        match unit.filter(|unit| !units::is_piece(unit)) {
+        let unit = units::unless_piece(unit);
+        let fact = self.0.add(kind, FactValue::Number(number.normalize()));
+        (fact.place, fact.unit) = (place.map(str::to_owned), unit.map(str::to_owned));
+        let number = grouped(number.normalize());
+        match unit {
             // A unit such as "12 - 550 ml bottles" would run into the number.
             Some(unit) if unit.starts_with(|c: char| c.is_ascii_digit()) => {
                 format!("{number} (each {})", self.text("unit", unit))
             }
-            Some(unit) => format!("{number} {}", self.text("unit", unit)),
+            Some(unit) => format!("{number} {}", short(unit)),
             None => number,
         }
     }
@@ -85,29 +96,25 @@ impl Wording {
     /// A sum over several products: "6.5 kg", or "120 units" of those that are counted.
     pub fn total(&mut self, kind: &'static str, number: Decimal, unit: Option<&str>) -> String {
         let said = self.quantity(kind, number, unit, None);
-        if unit.is_some_and(|unit| !units::is_piece(unit)) {
+        if units::unless_piece(unit).is_some() {
             return said;
         }
-        format!(
-            "{said} {}",
-            self.text("unit", if number == Decimal::ONE { "unit" } else { "units" })
-        )
+        format!("{said} unit{}", if number == Decimal::ONE { "" } else { "s" })
     }
 
     /// "+3" or "-3".
     pub fn change(&mut self, by: Decimal) -> String {
-        self.number("change", by.abs());
+        self.number(if by < Decimal::ZERO { "fall" } else { "rise" }, by.abs());
         format!("{}{}", if by > Decimal::ZERO { "+" } else { "" }, self.number("change", by))
     }
 
     pub fn money(&mut self, kind: &'static str, exact: Decimal, currency: Option<&str>) -> String {
         // A screw can cost a fraction of a cent.
         let is_sum = kind.starts_with("value") || kind == "revenue";
-        let currency = currency.map(|currency| self.text("currency", currency));
+        let currency = currency.map(short);
         let (amount, text) = units::money(exact, if is_sum { 2 } else { 4 }, currency.as_deref());
-        self.0.add(kind, FactValue::Money(amount));
-        if amount != exact {
-            self.0.add(kind, FactValue::Money(exact));
+        for amount in [amount].into_iter().chain((amount != exact).then_some(exact)) {
+            self.0.add(kind, FactValue::Money(amount)).unit.clone_from(&currency);
         }
         text
     }
@@ -115,14 +122,14 @@ impl Wording {
     /// "on 3 May 2026", or "from 3 May 2026 to 9 May 2026".
     pub fn period(&mut self, Period { from, to }: Period) -> String {
         match from == to {
-            true => format!("on {}", self.date(from)),
-            false => format!("from {} to {}", self.date(from), self.date(to)),
+            true => format!("on {}", self.date("day", from)),
+            false => format!("from {} to {}", self.date("from", from), self.date("to", to)),
         }
     }
 
     /// "1 day", "2.5 days".
-    pub fn days(&mut self, days: impl Into<Decimal>) -> String {
-        let days = self.number("days", days);
+    pub fn days(&mut self, kind: &'static str, days: impl Into<Decimal>) -> String {
+        let days = self.number(kind, days);
         format!("{days} day{}", if days == "1" { "" } else { "s" })
     }
 
@@ -138,8 +145,8 @@ impl Wording {
             .join(" and ")
     }
 
-    pub fn date(&mut self, date: NaiveDate) -> String {
-        self.0.add("updated", FactValue::Date(date));
+    pub fn date(&mut self, kind: &'static str, date: NaiveDate) -> String {
+        self.0.add(kind, FactValue::Date(date));
         date.format("%-d %B %Y").to_string()
     }
 
@@ -156,11 +163,23 @@ impl Wording {
         self.0.add(kind, FactValue::Label(label));
     }
 
-    pub fn status(&mut self, item: &Item, status: Status, place: Option<&str>) -> &'static str {
-        match place {
-            Some(place) => self.0.add_at(place, "status", FactValue::Label(status.key())),
-            None => self.label("status", status.key()),
+    /// Notes that this is an entry of the ranking with this label, and whether the top one.
+    pub fn rank(&mut self, ranking: &'static str, index: usize) {
+        self.label(RANK, ranking);
+        if index == 0 {
+            self.label(RANK, LEADER);
         }
+    }
+
+    /// Notes the question's own words for a time, which an answer may then repeat.
+    pub fn asked_period(&mut self, words: &Option<String>) {
+        let words =
+            words.as_deref().map(|it| it.trim_start_matches("in ").trim_start_matches("the "));
+        words.map(|words| self.text("period", words));
+    }
+
+    pub fn status(&mut self, item: &Item, status: Status, place: Option<&str>) -> &'static str {
+        self.0.add("status", FactValue::Label(status.key())).place = place.map(str::to_owned);
         if item.discontinued {
             self.label("status", "discontinued");
         }
@@ -173,7 +192,7 @@ impl Wording {
         let expired = lots.filter(|lot| lot.expires_on < today).map(|lot| lot.quantity);
         let expired = expired.reduce(Decimal::saturating_add);
         expired.map_or(String::new(), |it| {
-            format!(", {} past the best-before date", self.amount("stock", it, item))
+            format!(", {} past the best-before date", self.amount("pastDate", it, item))
         })
     }
 
@@ -182,12 +201,27 @@ impl Wording {
         let Some(available) = figures.available else {
             return if item.is_archived() { "archived" } else { "not tracked" }.to_owned();
         };
-        let amount = self.quantity("stock", available, item.unit.as_deref(), place);
-        format!(
-            "{amount} {}",
-            if figures.on_hand == figures.available { "left" } else { "available" }
-        )
+        let kind = stock_kind(figures);
+        if available < Decimal::ZERO {
+            self.quantity("oversold", -available, item.unit.as_deref(), place);
+        }
+        let amount = self.quantity(kind, available, item.unit.as_deref(), place);
+        format!("{amount} {}", if kind == "stock" { "left" } else { "available" })
     }
+}
+
+/// The kind of fact for what is available. It is plain stock unless more than that is on hand.
+pub fn stock_kind(figures: &Figures) -> &'static str {
+    if figures.on_hand == figures.available { "stock" } else { "available" }
+}
+
+/// The kind of fact for what stock is worth at this basis.
+pub fn value_kind(basis: &str) -> &'static str {
+    if basis == "cost" { "valueAtCost" } else { "valueAtPrice" }
+}
+
+fn products(count: String) -> String {
+    format!("{count} product{}", if count == "1" { "" } else { "s" })
 }
 
 pub fn short(text: &str) -> String {
@@ -211,9 +245,9 @@ pub fn name(item: &Item) -> String {
 /// Entries one after another, and how many of the total they leave out.
 pub fn series(entries: &[String], total: u64, whole: &mut Wording) -> String {
     let (list, shown) = (entries.join("; "), entries.len() as u64);
-    whole.number("count", shown);
+    whole.number("shown", shown);
     match total.saturating_sub(shown) {
         0 => list,
-        rest => format!("{list}; and {} more", whole.number("count", rest)),
+        rest => format!("{list}; and {} more", whole.number("rest", rest)),
     }
 }

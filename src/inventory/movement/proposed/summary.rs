@@ -32,7 +32,7 @@ pub fn of(changes: &[ProposedChange]) -> String {
 /// "12 Halloumi", or "2 kg of Manchego".
 fn goods(ProposedChange { quantity, unit, name, .. }: &ProposedChange) -> String {
     let name = shorten(name, 60);
-    match unit.as_deref().filter(|unit| !units::is_piece(unit)) {
+    match units::unless_piece(unit.as_deref()) {
         Some(unit) if unit.starts_with(char::is_alphabetic) => {
             format!("{quantity} {} of {name}", shorten(unit, 60))
         }

@@ -36,7 +36,7 @@ pub async fn report(
         })
         .await?;
     let mut report = Report::default();
-    report.is_ranked = !scope.is_one();
+    report.ranking = Some("runs_out_first").filter(|_| !scope.is_one());
     for item in top.first() {
         let (figures, days) = (Figures::of(item), pace.days_of_cover(item));
         let rate = plain(pace.per_day(item).map(|rate| rate.round_dp(2)));
@@ -47,7 +47,7 @@ pub async fn report(
                 (Some(days), Some(rate)) => {
                     format!(
                         "lasts about {} ({stock}, selling {} a day)",
-                        words.days(days),
+                        words.days("cover", days),
                         words.amount("rate", rate, item)
                     )
                 }
@@ -63,7 +63,7 @@ pub async fn report(
         _ if scope.is_one() => format!("{}.", report.leaders()),
         _ => format!("Products{matching} that run out first: {}.", report.leaders()),
     };
-    let (days, period) = (report.whole.days(pace.days), report.whole.period(window));
+    let (days, period) = (report.whole.days("window", pace.days), report.whole.period(window));
     let method = format!(
         "That is the stock divided by the average sold per day, over {days} of sales {period}.{}",
         super::caveat(pace.days)

@@ -15,11 +15,10 @@ use super::wording::Wording;
 use crate::inventory::Inventory;
 use crate::inventory::item::Item;
 use crate::inventory::list::blank_as_none;
-use crate::inventory::sales::{ProductSales, RECENT_DAYS, Sold, SoldByItem};
+use crate::inventory::sales::{LEAST_DAYS_OF_SALES, ProductSales, RECENT_DAYS, Sold, SoldByItem};
 use crate::period::{Period, Tense};
 use crate::tool::{Tool, ToolError, ToolOutput};
 
-const LEAST_DAYS: u32 = 7;
 const WHAT_TO_IMPORT: &str = "Import a till's or a web shop's export as the kind \"sales\".";
 
 const COLUMNS: [Column; 3] = [
@@ -90,6 +89,7 @@ impl Tool for Sales {
             return waste::report(
                 scope,
                 asked.unwrap_or(Period::days_up_to(today, RECENT_DAYS)),
+                &args.period,
                 limit,
             )
             .await;
@@ -115,12 +115,15 @@ impl Tool for Sales {
             kind => ranking::tell(kind, &mut window, &mut report).await?,
         };
         let when = report.whole.period(days);
+        report.whole.asked_period(&args.period);
         table.title += &format!(" {when}");
         let mut method = format!("This counts sales less refunds {when}.");
         let (on_record, wanted) = (records.days_in(days), (period.to - period.from).num_days() + 1);
         if i64::from(on_record) < wanted {
-            let (on_record, wanted) =
-                (report.whole.number("days", on_record), report.whole.days(wanted));
+            let (on_record, wanted) = (
+                report.whole.number("daysOnRecord", on_record),
+                report.whole.days("daysAsked", wanted),
+            );
             method += &format!(
                 " There are records for only {on_record} of the {wanted} {}.",
                 report.whole.period(period)
@@ -136,7 +139,7 @@ impl Tool for Sales {
 
 /// For an answer about how things sell in general. The days of a week differ.
 fn caveat(days_on_record: u32) -> String {
-    let caveat = (days_on_record < LEAST_DAYS)
+    let caveat = (days_on_record < LEAST_DAYS_OF_SALES)
         .then(|| format!(" That is too little to rely on. {WHAT_TO_IMPORT}"));
     caveat.unwrap_or_default()
 }

@@ -42,6 +42,7 @@ pub async fn tell(
     .await?;
     let matching = window.scope.matching(report);
     if kind == Kind::Unsold {
+        report.label = Some("unsold");
         for (item, _) in top.first() {
             let figures = Figures::of(item);
             let fields = json!({ "onHand": plain(figures.on_hand), "unit": item.unit, "value": plain(figures.cost_value), "currency": item.currency_of("cost") });
@@ -50,8 +51,10 @@ pub async fn tell(
         let sentence = match top.total {
             0 => format!("Every product{matching} that is in stock has sold."),
             total => {
-                let (count, has) =
-                    (report.whole.products(total), if total == 1 { "has" } else { "have" });
+                let (count, has) = (
+                    report.whole.products_with("unsold", total),
+                    if total == 1 { "has" } else { "have" },
+                );
                 format!("{count}{matching} in stock {has} not sold: {}.", report.list(total))
             }
         };
@@ -60,7 +63,7 @@ pub async fn tell(
         let title = format!("Products{matching} not sold");
         return Ok((sentence, json!({}), report.table(&title, &columns, top.total)));
     }
-    report.is_ranked = true;
+    report.ranking = Some(if kind == Kind::Best { "best_seller" } else { "worst_seller" });
     top.first().for_each(|(item, sold)| window.add(report, item, *sold));
     let title = if kind == Kind::Best { "Best sellers" } else { "Worst sellers" };
     let sentence = match top.total {

@@ -28,8 +28,7 @@ pub async fn tell(
         &window.sold,
         |item, sold| {
             if is_one || !sold.is_nothing() {
-                let unit =
-                    ProductSales::new(&item, sold, days).unit.filter(|unit| !units::is_piece(unit));
+                let unit = units::unless_piece(ProductSales::new(&item, sold, days).unit);
                 let sum = by_unit.entry(unit).or_default();
                 *sum = sum.saturating_add(sold.quantity());
                 all.add(sold);
@@ -70,7 +69,7 @@ pub async fn tell(
             text += &format!(": {}", report.list(top.total));
         }
         if !unknown.known_revenue().is_zero() {
-            let part = report.whole.money("revenue", unknown.known_revenue(), currency);
+            let part = report.whole.money("unlistedRevenue", unknown.known_revenue(), currency);
             text += &format!(". {part} of it is for things that the stock file does not list");
         }
         text + "."

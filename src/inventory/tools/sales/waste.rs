@@ -22,6 +22,7 @@ const COLUMNS: [Column; 3] = [
 pub async fn report(
     mut scope: Scope,
     period: Period,
+    asked: &Option<String>,
     limit: usize,
 ) -> Result<ToolOutput, ToolError> {
     // Waste adds up as sales do, with its cost in the place of revenue.
@@ -81,6 +82,8 @@ pub async fn report(
         );
     }
     let matching = scope.matching(&mut report);
+    report.whole.asked_period(asked);
+    report.whole.count_of("wasted", top.total);
     let mut sentence = match top.total {
         0 => format!("No waste{matching} was recorded."),
         total if costs.is_empty() => format!("Waste{matching}: {}.", report.list(total)),
@@ -90,7 +93,7 @@ pub async fn report(
         }
     };
     if uncosted > 0 {
-        sentence += &format!(" The cost is unknown for {}.", report.whole.products(uncosted));
+        sentence += &format!(" The cost is unknown for {}.", report.whole.other_products(uncosted));
     }
     let when = report.whole.period(period);
     let method = format!(

@@ -78,6 +78,7 @@ pub async fn report(
         let (title, mut entries) = (worry.title(&mut whole), Vec::new());
         for item in top.first() {
             let mut words = Wording::about(item);
+            words.label("worry", worry.label());
             let detail = outlook.detail(*worry, item, &mut words);
             entries.push(
                 wording::short(item.title())
@@ -86,7 +87,10 @@ pub async fn report(
             subjects.push(words.0);
         }
         let list = wording::series(&entries, top.total, &mut whole);
-        sentences.push(format!("{title}{which}, {}: {list}.", whole.products(top.total)));
+        sentences.push(format!(
+            "{title}{which}, {}: {list}.",
+            whole.products_with(worry.label(), top.total)
+        ));
         let products: Vec<_> = top.first().map(ProductName::from).collect();
         rows.push(json!({ "title": title, "total": top.total, "list": list }));
         sections.push(json!({ "title": title, "total": top.total, "products": products }));
@@ -118,13 +122,25 @@ pub async fn report(
 }
 
 impl Worry {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Out => Status::OutOfStock.key(),
+            Self::Negative => "oversold",
+            Self::Expired => "expired",
+            Self::Expiring => "expiring",
+            Self::RunningOut => "selling_out",
+            Self::BelowCost => "below_cost",
+            Self::Low => Status::LowStock.key(),
+        }
+    }
+
     fn title(self, words: &mut Wording) -> String {
         match self {
             Self::Out => "Out of stock".to_owned(),
             Self::Negative => "Below zero".to_owned(),
             Self::Expired => "Past the best-before date".to_owned(),
-            Self::Expiring => format!("Expiring within {}", words.days(SOON)),
-            Self::RunningOut => format!("Selling out within {}", words.days(SOON)),
+            Self::Expiring => format!("Expiring within {}", words.days("within", SOON)),
+            Self::RunningOut => format!("Selling out within {}", words.days("within", SOON)),
             Self::BelowCost => "Priced below cost".to_owned(),
             Self::Low => "Low on stock".to_owned(),
         }
@@ -178,9 +194,9 @@ impl Outlook<'_> {
                 words.number("incoming", figures.incoming.filter(|it| !it.is_zero())?)
             ),
             Worry::Negative | Worry::Low => words.stock(item, &figures, None),
-            Worry::Expired => words.date(item.expires_on(self.place)?),
-            Worry::Expiring => words.date(self.next_date(item)?),
-            Worry::RunningOut => words.days(self.pace.days_of_cover(item)?),
+            Worry::Expired => words.date("pastExpiry", item.expires_on(self.place)?),
+            Worry::Expiring => words.date("expiry", self.next_date(item)?),
+            Worry::RunningOut => words.days("cover", self.pace.days_of_cover(item)?),
             Worry::BelowCost => {
                 let price = words.money("price", item.price?, item.currency_of("price"));
                 format!(

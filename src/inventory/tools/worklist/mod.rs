@@ -76,7 +76,7 @@ async fn sheet(mut scope: Scope, place: Whereabouts) -> Result<ToolOutput, ToolE
     let (mut report, mut entries, mut subjects) = (Report::default(), Vec::new(), Vec::new());
     let which = scope.matching(&mut report) + &place.at(&mut report.whole);
     for line in lines.iter().take(MOST_NAMED) {
-        let mut words = Wording::named(&line.name);
+        let mut words = Wording::named(&line.name).measured_in(line.unit.as_deref());
         let expected = line
             .expected
             .map(|it| format!(", {}", words.quantity("stock", it, line.unit.as_deref(), None)));

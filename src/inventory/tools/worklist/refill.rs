@@ -10,7 +10,7 @@ use crate::inventory::tools::card::{self, Column};
 use crate::inventory::tools::lookup::Whereabouts;
 use crate::inventory::tools::report::{Report, Scope, cannot_tell};
 use crate::inventory::view::plain;
-use crate::tool::{ToolError, ToolOutput};
+use crate::tool::{FactValue, ToolError, ToolOutput};
 
 const RULE: &str = "A product is listed when it has run out at a location, or is at or below that \
     location's own reorder point, and another has some.";
@@ -54,6 +54,7 @@ pub async fn report(
         })
         .await?;
     let mut report = Report::default();
+    report.label = Some("refill");
     let matching = scope.matching(&mut report);
     if !has_several_places {
         return Ok(cannot_tell(|words| {
@@ -68,7 +69,7 @@ pub async fn report(
             "location": full.location, "available": plain(full.available), "unit": item.unit,
         });
         report.add(item, fields, |words| {
-            let held = [short, full].map(|level| {
+            let held = [("to", short), ("from", full)].map(|(way, level)| {
                 let place = level.location.as_deref().unwrap_or("no location");
                 let amount = words.quantity(
                     "stock",
@@ -76,6 +77,8 @@ pub async fn report(
                     item.unit.as_deref(),
                     Some(place),
                 );
+                words.text(way, place);
+                words.0.add("worry", FactValue::Label("refill")).place = Some(place.to_owned());
                 format!("{amount} at {}", words.text("location", place))
             });
             held.join(" and ")
@@ -83,13 +86,13 @@ pub async fn report(
     }
     let mut way = String::new();
     for (word, place) in [("from", from.name().filter(|_| source.is_some())), ("to", to.name())] {
-        way.extend(place.map(|name| format!(" {word} {}", report.whole.text("location", name))));
+        way.extend(place.map(|name| format!(" {word} {}", report.whole.text(word, name))));
     }
     let sentence = match top.total {
         0 => format!("Nothing{matching} needs bringing{way}."),
         total => format!(
             "{}{matching} to bring{way}: {}.",
-            report.whole.products(total),
+            report.whole.products_with("refill", total),
             report.list(total)
         ),
     };
