@@ -134,7 +134,11 @@ impl Agent {
         let (specs, toolsets): (Vec<_>, _) =
             decline::add_to(toolbox, parts.decline).tools.into_iter().unzip();
         let augmenter = Augmenter::new(specs, insight)?;
-        let picker = ToolPicker::new(augmenter.specs(), parts.settings.most_mcp_tools);
+        let picker = ToolPicker::new(
+            augmenter.specs(),
+            parts.settings.most_mcp_tools,
+            &parts.language.fillers,
+        );
         let always_offered = || augmenter.specs().filter(|spec| picker.always_offers(spec));
         let mut entries = examples::from_guides(&augmenter, &parts.kinds, &parts.language);
         let built_in = examples::read_built_in(parts.built_in_examples, &parts.language);

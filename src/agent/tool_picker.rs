@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::question::WordList;
 use crate::text;
 use crate::tool::{ToolSpec, schema};
 
@@ -18,9 +19,14 @@ pub struct ToolPicker {
 }
 
 impl ToolPicker {
-    pub fn new<'a>(specs: impl Iterator<Item = &'a ToolSpec>, most: usize) -> Self {
+    pub fn new<'a>(
+        specs: impl Iterator<Item = &'a ToolSpec>,
+        most: usize,
+        fillers: &WordList,
+    ) -> Self {
         let foreign: Vec<_> = specs.filter(|spec| spec.is_foreign()).collect();
         let mut tools: Vec<_> = foreign.iter().map(|it| (it.name.clone(), words_of(it))).collect();
+        tools.iter_mut().for_each(|(_, words)| words.retain(|word, _| !fillers.has(word)));
         let mut tools_with: HashMap<String, f64> = HashMap::new();
         for word in tools.iter().flat_map(|(_, words)| words.keys()) {
             *tools_with.entry(word.clone()).or_default() += 1.0;
@@ -31,7 +37,8 @@ impl ToolPicker {
                 *weight *= ((1.0 + foreign.len() as f64) / tools_with[word]).ln() / length;
             }
         }
-        let name_words = foreign.iter().flat_map(|spec| name_words(&spec.name)).collect();
+        let name_words = foreign.iter().flat_map(|spec| name_words(&spec.name));
+        let name_words = name_words.filter(|word| !fillers.has(word)).collect();
         Self { tools, name_words, most }
     }
 

@@ -8,9 +8,6 @@ use super::ToolError;
 
 #[async_trait]
 pub trait Lexicon: Send + Sync {
-    /// Those of `words` (as `text::words` gives them) that occur in some thing's name.
-    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError>;
-
     /// The names among a question's words, and the places that it or the `earlier` ones may mean.
     async fn read(&self, words: &[Word], earlier: &str) -> Result<Named, ToolError>;
 

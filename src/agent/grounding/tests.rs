@@ -213,7 +213,7 @@ fn a_config_may_set_every_released_key() {
     std::fs::write(&path, file).unwrap();
     let flags =
         <Arguments as clap::Parser>::parse_from(["agent", "--config", path.to_str().unwrap()]);
-    let vocabulary = Vocabulary::new(&Config::load(flags.settings).unwrap().grounding);
+    let vocabulary = Vocabulary::new(&Config::load(flags.settings, None).unwrap().grounding);
     assert_eq!(fault(&[mouse()], "", "The mouse has 4 übrig.", &vocabulary), None);
 }
 

@@ -10,7 +10,10 @@ use crate::inventory::{Inventory, InventoryError, Result};
 use crate::tool::{Certainty, Lexicon, Name, Named, ToolError, Usage, Word};
 
 impl Inventory {
-    async fn words_in_names(&self, words: &[String]) -> Result<Vec<String>> {
+    pub(in crate::inventory) async fn words_in_names(
+        &self,
+        words: &[String],
+    ) -> Result<Vec<String>> {
         if words.is_empty() {
             return Ok(Vec::new());
         }
@@ -42,10 +45,6 @@ impl Inventory {
 
 #[async_trait]
 impl Lexicon for Inventory {
-    async fn naming_words(&self, words: &[String]) -> Result<Vec<String>, ToolError> {
-        Ok(self.words_in_names(words).await?)
-    }
-
     async fn read(&self, words: &[Word], earlier: &str) -> Result<Named, ToolError> {
         let Some(labels) = self.location_labels.read(self.database.reader()).await else {
             return Ok(Named::default());

@@ -1,6 +1,5 @@
 use super::search::Found;
 use super::*;
-use crate::tool::Lexicon;
 
 const SHOP: &str = "sku,name,barcode,category,supplier,qty \
     | PRD002,Wireless Mouse,741360637481,,Acme,4 | AR-5381,Adjustable Race,,,,1 \
@@ -97,5 +96,5 @@ async fn lists_filter_sort_and_page() {
 async fn the_lexicon_knows_the_words_of_live_names() {
     let shop = Shop::sample().await;
     let words = crate::text::words("We have mice and Laptops but no chai");
-    assert_eq!(shop.inventory.naming_words(&words).await.unwrap(), ["mouse", "laptop"]);
+    assert_eq!(shop.inventory.words_in_names(&words).await.unwrap(), ["mouse", "laptop"]);
 }
