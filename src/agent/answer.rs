@@ -11,8 +11,8 @@ use crate::text;
 pub struct Draft {
     text: String,
     checker: Option<Checker>,
-    /// Sentences that inform of nothing, with the cards that they place. They wait for one that does,
-    /// since they may be the lead-in to a false claim, or thinking that has not been closed yet.
+    /// Sentences with no facts, and the cards that they place. They are held until a sentence with
+    /// facts passes, since they may lead up to a false claim, or be unclosed thinking.
     waiting: Vec<(String, Vec<usize>)>,
     /// Once a sentence fails, the rest is withheld too: it may build on the false one.
     withheld: bool,
@@ -147,7 +147,7 @@ fn notice(limit: Limit) -> Option<String> {
         Limit::Context => "The model's context limit was reached",
         Limit::Retries => "A further call stayed unusable up to the retry limit",
         Limit::ModelFailure => "The model failed before it finished",
-        // The model wanted nothing that it did not have, so nothing is missing.
+        // The model only repeated a call, so no result is missing and no notice is needed.
         Limit::RepeatedCall => return None,
     };
     Some(format!("({cause}, so this is what had been looked up by then.)"))

@@ -37,7 +37,8 @@ impl Agent {
     }
 }
 
-/// An option of the last answer's doubt stands alone: the misreading would only mislead.
+/// The history to show the model. It is empty when the question is one of the options that the last
+/// answer offered, since the misread turn would only mislead again.
 pub fn relevant_history<'a>(question: &str, history: &'a [Run]) -> &'a [Run] {
     let doubt = history.last().and_then(|run| run.doubt.as_ref());
     let is_an_option = doubt.is_some_and(|it| it.options.iter().any(|it| it.query == question));

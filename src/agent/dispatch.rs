@@ -62,7 +62,8 @@ impl<'a> Session<'a> {
             next = next.max(step);
             reports.push(report);
         }
-        // The examples would only lead an answer to be written as a call.
+        // Once there is a result, drop the examples, or the model writes its answer as another
+        // call.
         if !self.results.is_empty() {
             self.messages.drain(..std::mem::take(&mut self.example_messages));
         }
@@ -167,7 +168,8 @@ impl<'a> Session<'a> {
     }
 
     fn may_think_again(&self, deliberation: &Deliberation<'_>, decision: &Decision) -> bool {
-        // More examples make a question no more familiar, and a second try cannot translate.
+        // Asking again cannot clear these two: the question stays unfamiliar, and a second try may
+        // not translate names.
         let would_stay = [SignalKind::Unfamiliar, SignalKind::Reworded];
         let settings = &self.agent.settings;
         self.agent.doubt.think_again
@@ -219,7 +221,8 @@ impl<'a> Session<'a> {
         Ok(report)
     }
 
-    /// What the asker said about a change. A reply to "At which location?" lacks the cause of it.
+    /// The user's words about a change, for the ledger. If we had to ask back ("At which
+    /// location?"), the reply alone says too little, so the questions before it are included.
     fn own_words(&self, call: &Decision) -> String {
         let asked_back = |run: &&Run| {
             let is_the_same = |it: &Decision| it.tool == call.tool && it.outcome == Outcome::Error;

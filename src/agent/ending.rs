@@ -1,4 +1,4 @@
-//! How a run ends, and its last words.
+//! How a run ends, and the closing text of its response.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::model::ModelError;
 use crate::runs::{Doubt, Failure, FailureKind, Limit, RunStatus};
 use crate::text::printable;
 
-/// How long the last words may wait for a reader that has stalled.
+/// How long the closing text may wait for a reader that has stalled.
 const LAST_WORDS_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub enum Ending {

@@ -58,7 +58,8 @@ pub fn in_call_order(
 fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
     let mut properties = Map::new();
     let (mut required, mut optional) = (Vec::new(), Vec::new());
-    // The arguments of which one must be settled, each with how many optional ones come before it.
+    // The arguments that the model must give at least one of, each with how many optional ones
+    // precede it.
     let mut due = Vec::new();
     for (name, property) in schema::properties(tool) {
         let is_required = schema::is_required(tool, name);

@@ -62,7 +62,8 @@ impl<'a> Measurer<'a> {
         probability.is_finite().then(|| (rounded(probability), rivals))
     }
 
-    /// How much of `reaching` goes on to spell `chosen` from `from`. The rivals get their shares.
+    /// The part of the probability `reaching` that goes on to spell `chosen`, starting at `from`.
+    /// Each rival is credited with the part that would have spelled its name.
     fn weigh(
         &self,
         from: usize,

@@ -33,7 +33,7 @@ pub struct Prompt {
     pub fixed: Vec<Entry>,
     /// What every native turn offers. Empty in constrained mode.
     pub native_tools: Vec<ToolDefinition>,
-    /// What one offers only if it is picked for the question.
+    /// The tools that a native turn offers only if they are picked for the question.
     further_native_tools: Vec<ToolDefinition>,
     system: Encoded<String>,
     history_bytes: usize,
@@ -105,7 +105,8 @@ impl Prompt {
     /// The nearest comes last, where it weighs most.
     pub fn examples(&self, shown: &[Near]) -> Vec<Message> {
         let is_native = !self.native_tools.is_empty();
-        // The grammar asks for the rest of the insight. Without one, the model leaves out what they do.
+        // The grammar forces a whole insight, so examples can show just the reason. In native mode
+        // they show all of it, since the model omits whatever they omit.
         let examples = shown.iter().rev().map(|near| self.example(&near.entry, is_native));
         if self.words.examples_as_turns && !is_native {
             let turns =
@@ -117,7 +118,8 @@ impl Prompt {
         Vec::from_iter((!shown.is_empty()).then_some(Message::User(framed)))
     }
 
-    /// What is said and replied in it. Without `is_whole`, the reason is all that is shown of the insight.
+    /// An example as pairs of message and reply. Without `is_whole`, the insight is cut to its
+    /// reason.
     fn example(&self, entry: &Entry, is_whole: bool) -> Vec<[String; 2]> {
         let fields = entry.insight.fields().into_iter();
         let mut fields = fields.map(|(name, value)| (self.keys.written(&name).to_owned(), value));
@@ -146,7 +148,7 @@ impl Prompt {
     fn complete_insight(&self, fields: &mut Map<String, Value>) {
         let pattern = self.fixed.first().into_iter().flat_map(|entry| entry.insight.fields());
         for (name, value) in pattern.filter(|(name, _)| *name != MORE_LOOKUPS) {
-            // Its notes are about its own question.
+            // Borrowed notes would be about another question, so lists are left empty.
             fields.entry(name).or_insert(if value.is_array() { json!([]) } else { value });
         }
     }

@@ -47,8 +47,8 @@ impl Reply {
         was_thinking
     }
 
-    /// Thinking that the server has told apart. The tokens so far were its own, though their
-    /// spelling may not show it: Ollama drops the tokens of the tags.
+    /// Adds thinking that the server sent in a field of its own. The tokens so far are dropped,
+    /// since they were thinking too: Ollama omits the tokens of the tags that would show it.
     pub fn push_thinking(&mut self, text: &str) {
         self.thinking.push_str(text);
         self.tokens.clear();

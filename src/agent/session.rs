@@ -121,7 +121,7 @@ impl<'a> Session<'a> {
                     (false, false) => Ok(Ending::ToolsAnswer),
                 };
             }
-            // A model that thinks its tokens away even under the grammar would do so again.
+            // It ran out of tokens with no call even under the grammar, so a retry would too.
             if calls.is_empty() && reply.out_of_tokens && next == Next::CallAgain {
                 return Err(out_of_tokens());
             }

@@ -12,7 +12,8 @@ const CHECKPOINT_BYTES: u64 = 4 << 20;
 /// A file from an earlier release shrinks only by being rewritten, which stops every other write.
 const MOST_PAGES_REWRITTEN: i64 = 10_000;
 
-/// Room held beside the database during a long write, since deleting needs room too. Dropping it frees it.
+/// Disk space reserved during a long write, since cleaning up after a full disk needs space too.
+/// Dropping it frees the space.
 pub struct Reserve {
     database: Database,
     file: Option<tokio::fs::File>,

@@ -47,7 +47,7 @@ pub fn unsupported_numbers(run: &Run) -> Vec<String> {
 fn collect_numbers(value: &Value, known: &mut Vec<String>) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| collect_numbers(item, known)),
-        // The digits of an id would vouch for almost any small number.
+        // Ids are skipped: their digits would make almost any small number look supported.
         Value::Object(fields) => fields
             .iter()
             .filter(|(name, _)| *name != "id" && !name.ends_with("Id"))

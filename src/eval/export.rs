@@ -63,7 +63,8 @@ pub(super) fn case(marks: &[Mark]) -> Case {
         }
         let mut stricter = case.clone();
         stricter.lacks.extend(Fact::try_from(Value::from(wrong.run.findings())));
-        // The same call would bring the same mistake in other words, unless a mark says that it was right.
+        // Forbid the call too, or a rewording of the same mistake would pass. Not if a mark expects
+        // it.
         if !case.doubt && !marks.iter().any(|mark| mark.expects_the_call_of(wrong.run)) {
             let calls = wrong.run.accepted().map(Call::of);
             stricter.wrong_calls.get_or_insert_default().extend(calls);

@@ -125,7 +125,7 @@ fn products_found(run: &Run) -> Vec<Product> {
 
 fn faults_of(run: &Run, case: &Case, found: &[Product]) -> Vec<String> {
     let answer = &Phrase::new(run.findings());
-    // Where one answer was due, offering it as another reading is not giving it.
+    // The doubt's options count towards the answer only in a case that asks for doubt.
     let options = run.doubt.iter().filter(|_| case.doubt).flat_map(|doubt| &doubt.options);
     let options: Vec<_> =
         options.flat_map(|it| [&it.label, &it.query]).map(|text| Phrase::new(text)).collect();

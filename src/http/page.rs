@@ -48,7 +48,7 @@ fn file(content_type: &'static str, found: &'static File<'static>) -> impl IntoR
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
-        // After an upgrade, modules of two versions must never meet.
+        // So that a browser never mixes cached and new modules after an upgrade.
         (header::CACHE_CONTROL, "no-cache"),
     ];
     (headers, found.contents())

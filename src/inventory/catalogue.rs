@@ -8,8 +8,8 @@ use super::store::items::{self, Position};
 
 const READ_AT_ONCE: usize = 200;
 
-/// Visits the items at these positions, or all of a generation's, in the order of their SKUs.
-/// Those that its import archived are among all.
+/// Visits the items at these positions, or all of a generation's, in the order of their SKUs. "All"
+/// includes the items that the generation's own import archived.
 pub async fn each(
     db: &mut AnyConnection,
     generation: i64,

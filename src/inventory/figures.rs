@@ -110,7 +110,7 @@ impl Figures {
     }
 }
 
-/// Unknown only if both are.
+/// Adds two optional figures. `None` only if both are.
 pub fn sum(left: Option<Decimal>, right: Option<Decimal>) -> Option<Decimal> {
     match (left, right) {
         (Some(left), Some(right)) => Some(left.saturating_add(right)),

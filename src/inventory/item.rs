@@ -164,7 +164,8 @@ impl Item {
         currency.map(String::as_str)
     }
 
-    /// Whether it has all that the other's figures at a location are worked out and grouped by.
+    /// Whether both have the same details that totals depend on, such as category, unit and
+    /// currency.
     pub fn has_details_of(&self, other: &Self) -> bool {
         fn details(it: &Item) -> impl PartialEq {
             let labels = [&it.category, &it.supplier, &it.unit, &it.currency, &it.cost_currency];
@@ -199,8 +200,8 @@ impl Item {
         self.unit_changed_at.is_none_or(|at| local_date(at) < day)
     }
 
-    /// How many of its own unit one `unit` is, a case holding its case size. Without a unit of its
-    /// own, it has any other that is named.
+    /// One `unit` in the item's own unit. A case is its case size. An item with no unit counts any
+    /// other unit as 1.
     pub fn amount_in_one(&self, unit: &str) -> Option<Decimal> {
         let case = self.case_size.filter(|_| units::is_case(unit));
         match &self.unit {

@@ -1,4 +1,8 @@
 //! A shop's stock, and the tools that work with it.
+//!
+//! An *item* is a product with its stock, and a *level* is its stock at one location. A *place* is
+//! a location's name in the form that is compared. A *generation* is one whole copy of the stock:
+//! each import writes a new one and makes it live. The *ledger* records every change.
 
 mod advice;
 mod catalogue;

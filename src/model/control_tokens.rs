@@ -37,7 +37,7 @@ impl<M: ChatModel> ChatModel for Defused<M> {
 fn defused(messages: &[Message]) -> Cow<'_, [Message]> {
     let mut copy = messages.to_vec();
     copy.iter_mut().for_each(defuse_message);
-    // The copy is seldom needed, and would be held for as long as the server is silent.
+    // Usually nothing changed. Drop the copy then, or it stays in memory until the server replies.
     if copy == messages { messages.into() } else { copy.into() }
 }
 

@@ -66,7 +66,8 @@ impl Transport {
     ) -> Result<RequestBuilder, ModelError> {
         let mut body =
             serde_json::to_string(body).map_err(|e| ModelError::Failed(e.to_string()))?;
-        // It is held until the reply starts, by every question in flight.
+        // Every question in flight holds its body until the reply starts, so free the spare
+        // capacity.
         body.shrink_to_fit();
         tracing::debug!("Model request: {}", printable(&body));
         let post = self.client.post(url.clone());

@@ -68,7 +68,7 @@ impl RunStore {
         Ok(ProposalPage { items, next })
     }
 
-    /// Stores the state that it leaves `pending` for. False if it was no longer pending.
+    /// Replaces a pending proposal with its final state. False if it was no longer pending.
     pub async fn close_proposal(&self, closed: &Proposal) -> Result<bool, DbError> {
         let mut connection = self.database.writer().acquire().await?;
         Ok(closed.leave_pending(&mut connection).await?.is_some())
@@ -119,7 +119,8 @@ impl Proposal {
         Ok(())
     }
 
-    /// Stores this state in place of a pending one. Of all who try, one alone gets the intent.
+    /// Stores this state in place of the pending one. If several callers race, only one gets the
+    /// intent.
     pub async fn leave_pending(&self, db: &mut AnyConnection) -> Result<Option<Intent>, DbError> {
         let sql = "UPDATE proposals SET status = $1, record = $2
                    WHERE id = $3 AND status = 'pending' AND expires_at > $4 RETURNING plan";

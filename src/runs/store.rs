@@ -194,7 +194,7 @@ fn sentences(run: &Run) -> Vec<&str> {
 
 fn decode((status, record, feedback): Row) -> Result<Run, DbError> {
     let mut run: Run = serde_json::from_str(&record)?;
-    // An interrupted run's owner never got to say so in the record.
+    // The status comes from its column, since a process that died could not update the record.
     run.status = serde_json::from_value(Value::String(status))?;
     run.feedback = serde_json::from_str(&feedback)?;
     Ok(run)

@@ -1,4 +1,5 @@
-//! Holds a call's names and numbers against the conversation, since no server enforces every grammar.
+//! Checks a call's names and numbers against the conversation, since no server enforces every
+//! grammar.
 
 use std::collections::HashSet;
 
@@ -12,7 +13,7 @@ use crate::text::{shorten, words_and_digits as words_of};
 use crate::tool::{Lexicon, Usage};
 use crate::units;
 
-/// Each takes a search of the catalogue.
+/// How many of the conversation's names are compared with an argument. Each costs a search.
 const MOST_COMPARED: usize = 8;
 
 /// What a call may draw on, beside the conversation.
@@ -117,7 +118,8 @@ impl Conversation<'_> {
             let name = shorten(name, 80);
             let is_an_examples =
                 sources.example_names.iter().any(|it| words_of(it) == words_of(&name));
-            // A shop has few places, so only a translation has cause to reword one.
+            // A shop has few locations, so one may be reworded only if the question is in another
+            // language.
             let may_reword = match kind {
                 ArgumentKind::Place => self.asked.is_foreign(),
                 _ => self.has_unknown_words(),

@@ -55,7 +55,8 @@ impl Conversation<'_> {
         arguments.extend(period.map(|period| (argument.to_owned(), period)));
     }
 
-    /// A model often gives the one place that a question names as the first that a tool takes.
+    /// Swaps source and destination where the question's "to" or "from" contradicts them. A model
+    /// often puts the only place named into the tool's first place argument.
     fn set_direction(&self, decision: &mut Decision, from: &str, to: &str, language: &Language) {
         let Some(arguments) = decision.arguments.as_object_mut() else { return };
         let follows = |argument: &str, prepositions: &WordList| {

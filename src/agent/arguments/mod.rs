@@ -48,7 +48,7 @@ impl ArgumentKinds {
         self.0.is_empty()
     }
 
-    /// A destination is given as the place that it is.
+    /// An argument's kind. A destination is reported as `Place`.
     pub fn of(&self, argument: &str) -> Option<ArgumentKind> {
         let is_a_place = self.is_destination(argument).then_some(ArgumentKind::Place);
         is_a_place.or(self.0.get(argument).copied())

@@ -68,7 +68,8 @@ impl Conversation<'_> {
     }
 
     fn names_on_offer(&self, shown: &[Near]) -> Vec<Value> {
-        // Words that a near example asks with are no name here either, unless the catalogue says so.
+        // A word in a shown example's phrasing is not offered as a name, unless the catalogue has
+        // it.
         let is_asking = |word: String| {
             let term = Term::Word(word);
             shown.iter().any(|near| near.entry.wording.contains(&term))

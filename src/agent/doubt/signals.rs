@@ -15,7 +15,7 @@ use crate::text::{self, shorten, words_and_digits};
 use crate::tool::{Certainty, Name, NameKind};
 use crate::units;
 
-/// A negation this few words before a tool's name passes that tool over.
+/// A negation within this many words before a tool's name means that the reason rejects that tool.
 const NEGATION_REACH: usize = 3;
 const MOST_IGNORED_NAMED: usize = 3;
 const CLEAR_MAJORITY: f64 = 2.0 / 3.0;
@@ -44,7 +44,8 @@ impl Deliberation<'_> {
 
     fn against_examples(&self, call: &Decision) -> Option<Signal> {
         let (settings, meaning) = (&self.agent.doubt, self.meaning_of(call));
-        // Another cause for declining is worth a second thought, but is no other reading to offer.
+        // Declining with another cause than the examples' is worth one retry, but no doubt after
+        // it.
         let any_cause = call.tool == DECLINE && self.set_aside.is_some();
         let agrees = |other: &Meaning| *other == meaning || any_cause && other.tool == DECLINE;
         let by_votes = self.nearest.by_votes();
@@ -76,7 +77,7 @@ impl Deliberation<'_> {
         Some(Signal { kind, detail })
     }
 
-    /// Being doubted can talk a model out of a right reading.
+    /// Whether the model, asked again, dropped a first call that the examples clearly supported.
     fn against_first_thought(&self, call: &Decision) -> Option<Signal> {
         let differs = |first: &&Decision| match first.tool == DECLINE {
             true => call.tool != DECLINE,

@@ -112,7 +112,7 @@ impl Index {
                 }
                 (Some(_), Some(_)) => OTHER_FOLLOW_UP,
             };
-            // Where it would teach other choices than the last call's, one that does not is better.
+            // This follow-up would teach other choices than the last call's, so it ranks lower.
             if entry.narrows && previous != Some(&self.meanings[self.meaning_of[number]]) {
                 factor *= OTHER_CHOICES;
             }
@@ -188,7 +188,7 @@ fn features_of(wording: &[Term], cue: &[Term]) -> Features {
         let share = PIECES * stress(Some(term)) / (pieces.len() as f32).sqrt();
         pieces.for_each(|piece| add(hash(piece), share));
     }
-    // Beside a word, a supplier reads like a product. `None` is the question's start or end.
+    // In word pairs, a supplier counts as a product. `None` is the question's start or end.
     let general = wording.iter().map(|it| Some(if *it == Term::Group { &Term::Thing } else { it }));
     let terms: Vec<_> = [None].into_iter().chain(general).chain([None]).collect();
     for pair in terms.windows(2) {

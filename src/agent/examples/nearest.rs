@@ -47,7 +47,8 @@ impl Nearest {
         self.0.retain(|near| keeps(&near.entry));
     }
 
-    /// The nearest of the meaning with the most votes leads: one stray example must not.
+    /// The first examples to show. The nearest one of the meaning with the most votes comes first,
+    /// so that a single stray example cannot lead.
     pub fn first(&self, count: usize) -> Vec<Near> {
         let leader = self.by_votes().first().map(|(near, _)| *near);
         let others = self.0.iter().filter(|near| leader.is_none_or(|it| !std::ptr::eq(it, *near)));

@@ -142,7 +142,7 @@ impl Asked {
         self.quantities.iter().find(|quantity| quantity.span.contains(&self.bytes[word].start))
     }
 
-    /// The names that are more than a chance likeness.
+    /// The names that are more than a possible match.
     pub fn likely_names(&self) -> impl Iterator<Item = &Name> {
         self.names.iter().filter(|name| name.certainty > Certainty::Possible)
     }

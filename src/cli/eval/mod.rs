@@ -133,7 +133,8 @@ fn own_suite(path: &Path, args: &EvalArgs) -> Result<Suite, AnyError> {
     Ok(suite)
 }
 
-/// Made before the first question, so that a bad path costs no time and an old result is not lost.
+/// A temporary file for `--save`. It is made before the first question, so that a bad path fails at
+/// once, and it leaves an old result intact until the run ends.
 fn draft_beside(path: &Path) -> Result<tempfile::NamedTempFile, String> {
     let folder = path.parent().filter(|_| !path.is_dir()).ok_or(std::io::ErrorKind::IsADirectory);
     let draft = folder.map_err(Into::into).and_then(tempfile::NamedTempFile::new_in);

@@ -117,7 +117,8 @@ async fn settle(app: &Arc<App>, id: &str, verdict: Verdict) -> Result<Proposal, 
             }
             rejected => Ok(rejected),
         },
-        // The official client can leave an expired interrupt in no other way, so this never clashes.
+        // Cancelling is the official client's only way past an expired interrupt, so it never gets
+        // a 409.
         Verdict::Cancel => match app.reject(id).await {
             Err(ProposalError::Settled(_)) => app.proposal(id).await,
             outcome => outcome,

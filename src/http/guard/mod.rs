@@ -1,4 +1,4 @@
-//! What every request passes before its route: its site, then its key.
+//! The checks on every request: first its Host and Origin, then its key.
 
 mod site;
 
@@ -32,7 +32,7 @@ pub async fn admit(
         match check_key(&settings.keys, &request) {
             Err(refusal) => refusal.into_response(),
             Ok(held) => {
-                // For a route whose body decides what it needs.
+                // For handlers that need more rights for some bodies, such as an AG-UI resume.
                 request.extensions_mut().insert(held);
                 let access = if held == Rights::All { Access::MayWrite } else { Access::ReadOnly };
                 request.extensions_mut().insert(access);
@@ -47,7 +47,8 @@ pub async fn admit(
     response
 }
 
-/// The rights that a route needs; `None` where it holds no data. A new route is closed until listed.
+/// The rights that a route needs; `None` where it serves no data. A route that is not listed here
+/// needs a key, and every right unless its method only reads.
 pub fn rights_needed(method: &Method, path: &str) -> Option<Rights> {
     let asks = matches!(path, "/api/inventory/query" | "/api/agui" | "/mcp")
         || path.starts_with("/api/tools/")

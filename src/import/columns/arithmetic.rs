@@ -96,7 +96,7 @@ impl<'c> Figures<'c> {
     }
 }
 
-/// In nine rows of ten, since a total or a slip of the hand may be among them.
+/// Whether a sum is right in nine rows of ten. The rest may be totals or typing errors.
 fn holds(rows: impl Iterator<Item = bool>) -> bool {
     let (right, all) =
         rows.fold((0, 0), |(right, all), holds| (right + usize::from(holds), all + 1));

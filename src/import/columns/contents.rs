@@ -13,7 +13,7 @@ pub struct Contents {
     rows: usize,
     pub filled: usize,
     pub distinct: usize,
-    /// For each row. A blank or a text has none.
+    /// Each row's number, or `None` for a blank or a text.
     pub figures: Vec<Option<f64>>,
     dates: usize,
     /// Cells with letters that are no figure, date or web address.

@@ -17,7 +17,7 @@ const ROWS_SEARCHED: usize = 60;
 const CELLS_READ: usize = 100;
 const LONGEST_CELL_SHOWN: usize = 30;
 
-/// All that helps to read a file, besides the file.
+/// What is known before a file is read: header names, the user's options and earlier mappings.
 #[derive(Clone, Copy)]
 pub struct Hints<'h> {
     pub vocabulary: &'h Vocabulary,

@@ -142,7 +142,8 @@ impl HeaderWords {
         Ok(Self { words })
     }
 
-    /// Cuts a header into as few words as leave the least of it unknown.
+    /// Splits a header into known words. The best split leaves the fewest letters unknown, and then
+    /// has the fewest words.
     pub fn read(&self, header: &str) -> Phrase {
         let (letters, breaks) = letters(header);
         if letters.len() > LONGEST_HEADER {

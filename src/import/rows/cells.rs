@@ -50,7 +50,7 @@ impl<'r> Cells<'r> {
     }
 
     pub fn code(&self, field: Field) -> Option<String> {
-        // Python writes these for no value. As names they could be meant.
+        // Python exports write these for no value. Only codes drop them: a name could be "None".
         let raw = Some(self.raw(field)).filter(|raw| !matches!(*raw, "" | "None" | "False"))?;
         filled(clean(code(raw)))
     }

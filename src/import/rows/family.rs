@@ -9,7 +9,7 @@ use crate::import::columns::{Columns, Field};
 use crate::import::source::{Record, Table};
 use crate::inventory::digest;
 
-/// For the rows of products whose variants do not follow them directly.
+/// The memory allowed for parent rows whose variants are elsewhere in the file.
 const MOST_BYTES: usize = 48 << 20;
 
 /// A row names its parent, or shares its handle and has no title of its own.

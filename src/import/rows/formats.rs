@@ -160,7 +160,7 @@ fn likely_mark(
     match (elsewhere, table.source.delimiter) {
         (&[mark], _) => Some((mark, "like the numbers in other columns")),
         ([], Some(',')) => Some((DecimalMark::Point, "as is usual in a file with commas")),
-        // A point says less: programs write decimal points between semicolons too.
+        // Only a comma is evidence here: files with semicolons often have decimal points too.
         ([], Some(';')) if number.mark == Some(DecimalMark::Comma) => {
             Some((DecimalMark::Comma, "as is usual in a file with semicolons"))
         }

@@ -43,7 +43,7 @@ pub struct Groups {
     pub suspect: Option<u64>,
 }
 
-/// A row that has the sum of its neighbours, and the farthest of those.
+/// A heading or total (`row`), and the index of the farthest row that it sums up.
 #[derive(Debug, Clone, Copy)]
 struct Group {
     row: usize,
@@ -98,7 +98,8 @@ fn rest(rows: &[Row], groups: &[Group]) -> Decimal {
     all.chain(heads).fold(Decimal::ZERO, Decimal::saturating_add)
 }
 
-/// Rows with deeper ones just before them in `order`. Also counts those whose sums do not agree.
+/// Finds groups by outline level or indent: a row that sums up the deeper rows just before it in
+/// `order`. Also counts the rows whose sums do not agree.
 fn by_depth(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     let (mut groups, mut doubtful, mut blocks) = (Vec::new(), 0, Vec::<Block>::new());
     for &at in order {
@@ -122,7 +123,8 @@ fn by_depth(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     (groups, doubtful)
 }
 
-/// Bare rows that have the sum of some just before them in `order`. Also counts those that do not.
+/// Finds groups by missing details: a row with no code, unit or price that sums up some rows just
+/// before it in `order`. Also counts such rows that sum up nothing.
 fn by_bareness(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     let (mut groups, mut doubtful, mut blocks) = (Vec::new(), 0, Vec::<Block>::new());
     let mut steps = 0..MOST_STEPS;
@@ -152,7 +154,8 @@ fn by_bareness(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     (groups, doubtful)
 }
 
-/// Rows that add up to a multiple of the stated total are nested so many deep.
+/// Finds groups by the file's own total. If all rows add up to N times that total, each quantity
+/// appears at N levels.
 fn by_stated_total(rows: &[Row], stated: Decimal) -> Option<Vec<Group>> {
     let all = rest(rows, &[]);
     let levels = (2..=DEEPEST)

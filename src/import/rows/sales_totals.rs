@@ -11,7 +11,7 @@ use crate::inventory::SaleLine;
 #[derive(Default)]
 pub struct SalesTotals([[Reconciler; 3]; 2]);
 
-/// Apart, so that a right quantity does not hide a wrong amount.
+/// Splits quantity from amount, so that a right quantity does not hide a wrong amount.
 fn apart(Amounts { quantity, value }: Amounts) -> [Amounts; 2] {
     [Amounts { quantity, value: None }, Amounts { quantity: None, value }]
 }

@@ -14,7 +14,7 @@ use crate::import::source::{Record, Table};
 use crate::import::{ImportError, ImportOptions, MAX_ROWS};
 use crate::inventory::{ImportKind, digest};
 
-/// What a product's row has and a group's has not.
+/// The fields that a product's row fills and a group heading leaves empty.
 const PRODUCT_MARKS: [Field; 5] =
     [Field::Sku, Field::Barcode, Field::Unit, Field::Cost, Field::Price];
 

@@ -54,7 +54,7 @@ impl Table {
         for delimiter in DELIMITERS {
             let text = Delimited { path: path.to_owned(), encoding, delimiter };
             let (rows, outcome) = sample(|visit| text.each(visit));
-            // A fault below the header is met again, under the right delimiter.
+            // Reported only if no delimiter gives a usable header, or else met again in the full read.
             failure = failure.or(outcome.err());
             let nuls = |row: &Record| row.iter().any(|cell| cell.contains('\0'));
             let binary = rows.iter().any(Record::is_binary) || rows.first().is_some_and(nuls);

@@ -94,7 +94,7 @@ fn has_stock((candidate, mapping): &(Candidate, Mapping)) -> bool {
     mapping.quantities().any(|column| candidate.header.values(column).next().is_some())
 }
 
-/// A list of stock before a log, and the whole before an extract. Between equals, the one in view.
+/// Prefers a list of stock to a log, and a whole list to an extract. The active sheet wins a tie.
 fn best_of(read: &[(Candidate, Mapping)], hints: Hints) -> Result<Option<usize>, ImportError> {
     if read.len() < 2 {
         return Ok(read.first().map(|_| 0));

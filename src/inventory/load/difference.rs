@@ -44,7 +44,7 @@ pub struct Difference<'d> {
     pub after: Value<'d>,
 }
 
-/// Each level after with the one before at its place, then those that are gone.
+/// Pairs each new level with the old one at its place. The old levels that are gone come last.
 pub fn pair_levels<'l>(
     old: &'l Item,
     new: &'l Item,
@@ -81,7 +81,7 @@ pub fn between<'d>(old: &'d Item, new: &'d Item) -> Vec<Difference<'d>> {
             [old, new].map(|it| Value::Text(it.attributes.get(name).map(String::as_str))),
         );
     }
-    // A file without dates says nothing against the old one.
+    // A file without dates does not count as changing the date.
     if new.file_date.is_some() {
         compare("updated", None, [old, new].map(|it| Value::Date(it.file_date)));
     }

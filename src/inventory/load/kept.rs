@@ -1,4 +1,4 @@
-//! Keeps true what a file leaves as it is, also when it changes the unit or the currency.
+//! Keeps the stored figures that a file omits correct when the file changes the unit or currency.
 
 use rust_decimal::Decimal;
 
@@ -21,7 +21,8 @@ pub fn unit_change(from: &Item, to: &Item) -> String {
     format!("{from} to {to}")
 }
 
-/// Restates all of an item's figures in a unit of which its own holds `ratio`. `None` drops its terms.
+/// Converts an item's figures to a new unit, where one old unit is `ratio` new ones. With `None`
+/// they cannot be converted, and are cleared.
 pub fn convert(item: &mut Item, ratio: Option<Decimal>) {
     let amount = |figure: &mut Option<Decimal>| {
         *figure = figure
@@ -49,7 +50,7 @@ pub fn convert(item: &mut Item, ratio: Option<Decimal>) {
     }
 }
 
-/// Brings `old` to the unit of `new`, so that what is kept of it still holds.
+/// Converts `old` to the unit of `new`, so that the figures kept from it stay correct.
 pub fn change_unit(old: &mut Item, new: &Item, scope: &Scope, concerns: &mut Concerns) {
     let ratio = unit_ratio(old, new);
     if ratio == Some(Decimal::ONE) {
@@ -64,7 +65,8 @@ pub fn change_unit(old: &mut Item, new: &Item, scope: &Scope, concerns: &mut Con
     convert(old, ratio);
 }
 
-/// An amount that is kept keeps its own currency. `item` has the file's, and the kept amounts.
+/// A cost or price kept from `old` stays in its old currency. `item` arrives with the file's
+/// currency and the kept amounts.
 pub fn settle_currencies(item: &mut Item, old: &mut Item, scope: &Scope, concerns: &mut Concerns) {
     let given = scope.given();
     let said = item.currency.take().or_else(|| scope.currency().cloned());

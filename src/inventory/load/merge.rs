@@ -102,7 +102,7 @@ fn overlay(stored: &Item, listed: Listed, scope: &Scope, concerns: &mut Concerns
     (item.id, item.moved_at, item.imported_at) = (stored.id, stored.moved_at, stored.imported_at);
     concerns.extend(is_namesake.then(|| (Concern::SkuTaken, item.sku.clone().unwrap_or_default())));
     concerns.extend(unlike_name(stored, &item));
-    // A list of products, without stock or locations, says nothing against the stock at locations.
+    // A product list with no stock or locations must not clear the stock held at locations.
     let is_details_only =
         item.levels.iter().all(|it| it.location.is_none() && it.on_hand.is_none());
     let is_missing = |level: &Level| {

@@ -82,7 +82,7 @@ impl LoadOutcome {
     }
 }
 
-/// How many items something holds for, and the first few of them.
+/// A count of items, with the first few as examples.
 #[derive(Debug)]
 pub struct Sample<T> {
     pub total: i64,
@@ -221,7 +221,8 @@ impl Record {
         changes.sort_by_key(|change| std::cmp::Reverse(change.products));
         let count = |fate: Fate| self.counts[fate as usize].unsigned_abs();
         let (kind, added) = (scope.request.kind, count(Fate::Added));
-        // Another import, or a new alert, calls for a new look even where the changes are the same.
+        // Another import or a new alert must invalidate the check, even if the changes are the
+        // same.
         let circumstances = (scope.base, Vec::from_iter(alerts.iter().map(|alert| alert.kind)));
         let check = hash((scope.digest(), kind, self.digest, added, circumstances));
         LoadOutcome {

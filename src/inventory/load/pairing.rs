@@ -12,7 +12,7 @@ use crate::inventory::{Result, keys};
 /// A larger stock is paired a part at a time, to bound the memory.
 const ITEMS_AT_ONCE: usize = 400_000;
 
-/// How much of a stored item's stock the file speaks of.
+/// How much of a stored item's stock is at the locations that the file covers.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reach {
     Archived,
@@ -47,7 +47,7 @@ impl Pairing {
     }
 }
 
-/// A stored item and a product that alone share a key.
+/// A stored item and a product of the file that share a key which nothing else has.
 struct Candidates {
     old: Identity,
     new: Identity,

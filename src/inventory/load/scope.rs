@@ -1,4 +1,4 @@
-//! What a file speaks of, and so what it replaces.
+//! The locations and fields that a file covers, and so replaces.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

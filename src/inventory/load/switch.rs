@@ -32,7 +32,7 @@ impl Inventory {
         if !plan.file.scope.request.consent.allows(&outcome)? {
             return Ok(Some(outcome));
         }
-        // Going live with no change would put the stock from before the latest import out of reach.
+        // An import that changes nothing never goes live, so the one before can still be undone.
         if !outcome.changes_nothing() {
             let counts = [outcome.added, outcome.changed, outcome.archived];
             imports::apply(&mut lock.tx, generation, counts, self.settings.now().timestamp())

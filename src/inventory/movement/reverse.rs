@@ -126,7 +126,7 @@ fn take_back(item: &mut Item, entry: &Moved, at_ms: i64) -> Result<Change> {
         false => shift(item, index, -entry.change, at_ms),
     };
     let level = &mut item.levels[index];
-    // A blank is never zero.
+    // The stock was untracked before the movement, so it goes back to untracked, not to zero.
     if detail.was_untracked && [level.on_hand, level.available] == [Some(Decimal::ZERO); 2] {
         (level.on_hand, level.available) = (None, None);
     }

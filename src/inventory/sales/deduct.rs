@@ -13,7 +13,7 @@ use crate::inventory::store::movements;
 use crate::inventory::{Advice, Alert, AlertKind, InventoryError, Remedy, Result, keys, search};
 use crate::text::shorten;
 
-/// They are booked under the write lock, which every sale at the till waits for.
+/// Deductions are booked under the write lock, which blocks every other movement meanwhile.
 const MOST_PRODUCTS: usize = 2000;
 /// Not "sale", since the import has counted them as sales already.
 pub const LEDGER_KIND: &str = "sales_file";

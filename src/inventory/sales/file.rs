@@ -10,7 +10,7 @@ use crate::inventory::item::MOST_LOCATIONS;
 use crate::inventory::{InventoryError, Result, keys};
 
 const MOST_PRODUCTS: usize = 200_000;
-/// Of all their names and codes.
+/// The limit on all the products' names and codes together.
 const MOST_BYTES: usize = 32 << 20;
 
 /// What a line calls its product.
@@ -134,7 +134,8 @@ impl SalesFile {
         self.lines.is_empty()
     }
 
-    /// The hashes that are stored for each of its places: of the place, and of the channel.
+    /// For each of the file's places, its hash and its channel's. A channel stands for one till:
+    /// the same headers and place, with or without receipts.
     pub(super) fn channels(&self) -> Vec<(u64, i64)> {
         let hashes = |place: &Option<String>| {
             let place = keys::label(place.as_deref());

@@ -22,7 +22,7 @@ pub struct Matched {
     pub obstacle: Option<&'static str>,
 }
 
-/// What agrees, the surest first.
+/// What a line and an item have in common, the most reliable first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Sign {
     SkuAndName,

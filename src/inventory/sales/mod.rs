@@ -104,8 +104,8 @@ impl Inventory {
     }
 }
 
-/// Visits items with what each sold. Without `among`, those are all, with the archived ones that
-/// sold, and it gives the sales of no product.
+/// Visits items with what each sold. Without `among`, it visits every item, including archived ones
+/// that sold, and returns the sales that matched no product.
 pub async fn each_with_sales(
     db: &mut AnyConnection,
     generation: i64,

@@ -99,7 +99,7 @@ impl SalesOutcome {
     }
 }
 
-/// How a file's lines met what was there.
+/// How a file's lines overlap with the sales already imported.
 #[derive(Default)]
 pub struct Overlap {
     pub new_lines: u64,

@@ -48,7 +48,7 @@ impl Inventory {
         self.pace_among(db, None).await
     }
 
-    /// It is right only for these items.
+    /// The rates of sale of these items only. Do not ask the result about any other.
     pub(in crate::inventory) async fn pace_of(
         &self,
         db: &mut AnyConnection,

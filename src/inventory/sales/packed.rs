@@ -52,7 +52,8 @@ impl Sold {
         self == Self::default()
     }
 
-    /// A file without amounts says nothing against those of an earlier one.
+    /// Whether this is the same sale as `earlier`. If only `earlier` has amounts, the quantity
+    /// decides.
     pub fn repeats(self, earlier: Self) -> bool {
         self == earlier
             || self.quantity == earlier.quantity && self.unpriced > 0 && earlier.unpriced == 0

@@ -11,8 +11,8 @@ use crate::inventory::store::totals;
 /// `None` where the database could not be read.
 type Labels = Option<Arc<[String]>>;
 
-/// Questions that wait together share one reading. None gets a reading from before it asked, so
-/// an import at any replica shows at once.
+/// Concurrent questions share one database read. None gets a read that began before it asked, so an
+/// import at any replica shows at once.
 #[derive(Debug, Default)]
 pub struct LocationLabels {
     latest: Mutex<Option<(Instant, Labels)>>,

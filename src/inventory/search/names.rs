@@ -57,7 +57,8 @@ impl NameMatch {
         });
         let hits = hits.unwrap_or_default();
         let whole = match field {
-            // A word may have matched the category, so the count proves nothing.
+            // A word may have matched outside the name, so equal word counts do not show a full
+            // name.
             Field::NameOrGroup | Field::Attributes | Field::Anywhere => Vec::new(),
             _ => hits.iter().copied().filter(|hit| hit.has_word_count(words)).collect(),
         };

@@ -41,7 +41,8 @@ pub async fn generous_selection(
     Ok((respelled(db, generation, &readings).await?, is_incomplete))
 }
 
-/// It has all that the corrected spelling finds when it is typed, since that is what is reported.
+/// Searches with the spelling corrected. The reply reports that spelling, so this must find all
+/// that typing it would.
 async fn respelled(
     db: &mut AnyConnection,
     generation: i64,

@@ -53,7 +53,8 @@ pub fn nearest<'a>(
     nearest
 }
 
-/// One slip changes at most two members, which rules most words out cheaply.
+/// A word's letters as a bit set. One typo flips at most two bits, which rules most words out
+/// cheaply.
 fn letter_set(word: &str) -> u32 {
     word.chars().fold(0, |set, letter| set | 1 << (u32::from(letter) % 32))
 }

@@ -10,7 +10,7 @@ use crate::inventory::{Result, keys};
 
 pub const TABLE: &str = "stock_archive";
 
-/// The rows that still hold.
+/// Selects the archive's rows that are still current.
 const CURRENT: &str = "SELECT record FROM stock_archive a \
     WHERE record <> '' AND (SELECT state FROM stock_imports i WHERE i.generation = a.generation) = 'applied' \
     AND NOT EXISTS (SELECT 1 FROM stock_archive later JOIN stock_imports i ON i.generation = later.generation \

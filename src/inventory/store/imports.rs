@@ -88,7 +88,8 @@ pub async fn begin(
     Ok(query.bind(base).bind(now()).bind(kind.key()).bind(digest).fetch_one(db).await?)
 }
 
-/// Shows that the builder lives, and fails if it was silent for so long that it was given up.
+/// Records that the import is still running. Fails if it was silent for so long that it was
+/// abandoned.
 pub async fn keep_alive(db: &mut AnyConnection, generation: i64) -> Result<()> {
     let touch =
         "UPDATE stock_imports SET touched_at = $1 WHERE generation = $2 AND state = 'building'";

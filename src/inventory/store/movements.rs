@@ -16,7 +16,8 @@ use crate::period::Period;
 const MOVED: &str = "SELECT generation, item, location, kind, recorded_at, change, detail \
     FROM stock_ledger WHERE revision > 0";
 
-/// It is not reversed, nor a trial on the sample (generation 1) that a real stock has replaced.
+/// SQL for a movement that still counts: it is not reversed, and was not made on sample stock
+/// (generation 1) that an import has since replaced.
 pub(super) const STANDS: &str = "NOT EXISTS \
     (SELECT 1 FROM stock_reversals r WHERE r.revision = stock_ledger.revision) \
     AND (stock_ledger.generation > 1 OR (SELECT s.generation FROM stock_state s) = 1)";
@@ -50,7 +51,7 @@ pub async fn of_revision(db: &mut AnyConnection, revision: i64) -> Result<Vec<Mo
     Ok(entries)
 }
 
-/// Those that stand, of some items or of all. `kinds` is a list in SQL.
+/// The movements that still count, of some items or of all. `kinds` is a list in SQL.
 pub async fn during(
     db: &mut AnyConnection,
     kinds: &'static str,

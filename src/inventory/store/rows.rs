@@ -68,7 +68,7 @@ impl Rows {
                 let values = database.value_rows(rows, self.columns);
                 sql = format!("INSERT INTO {} VALUES {values}", self.table).into();
             }
-            // Odd sizes would push the statements that are used again out of the cache.
+            // Cache only the common sizes, so that one-off statements do not evict them.
             let is_common = rows == ROWS_PER_STATEMENT || rows <= 4;
             let mut query = sqlx::query(AssertSqlSafe(Arc::clone(&sql))).persistent(is_common);
             for cell in cells.by_ref().take(rows * self.columns) {

@@ -20,7 +20,7 @@ const DELETE_SOME: [&str; 5] = [
     "DELETE FROM stock_archive WHERE slot IN (SELECT slot FROM stock_archive, stock_imports i \
      WHERE i.generation = $1 AND i.state <> 'applied' \
      AND slot >= i.generation * 16777216 AND slot < (i.generation + 1) * 16777216 LIMIT 2000)",
-    // Entries that never counted are the only ones ever deleted.
+    // The only ledger entries ever deleted are those that never took effect.
     "DELETE FROM stock_ledger WHERE (generation, item, revision, location) IN \
      (SELECT generation, item, revision, location FROM stock_ledger WHERE generation = \
      (SELECT generation FROM stock_imports WHERE generation = $1 AND state = 'abandoned') LIMIT 10000)",
@@ -53,7 +53,8 @@ pub async fn is_due(database: &Database) -> Result<bool> {
     Ok(query.fetch_optional(database.reader()).await?.is_some())
 }
 
-/// Under the lock, so that an undo cannot return to a generation that is half deleted.
+/// Returns the generations to delete. They are marked under the write lock, so that an undo cannot
+/// return to one that is half deleted.
 async fn doom(database: &Database) -> Result<Vec<i64>> {
     let mut lock = WriteLock::take(database).await?;
     let live = imports::live(&mut lock.tx).await?;

@@ -24,7 +24,7 @@ const MOST_REMEMBERED_WORDS: usize = 200_000;
 const SEGMENT_BYTES: usize = 8 << 20;
 const MOST_REMEMBERED_GROUPS: usize = 2000;
 const BYTES_PER_WORD: usize = 100;
-/// An attribute with one of these values does not have what its name says.
+/// Values that mean "no", so that "Vegan: no" is not found by "vegan".
 const DENIALS: [&str; 8] = ["no", "n", "false", "0", "none", "nein", "non", "нет"];
 
 #[derive(Debug, Clone, Copy)]

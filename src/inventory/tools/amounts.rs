@@ -8,7 +8,7 @@ use crate::inventory::item::Item;
 use crate::tool::ToolError;
 use crate::{text, units};
 
-/// A supplier's case goes by these too, but so does one boxed product.
+/// Units that may mean a supplier's case, or just one boxed product.
 const PERHAPS_CASES: [&str; 3] = ["box", "carton", "tray"];
 
 /// The decimal that a JSON number was written as.

@@ -89,7 +89,8 @@ impl Tool for StockChange {
 }
 
 impl StockChange {
-    /// It could be the day of the change, or a best-before date.
+    /// A remark that the question's date is not recorded. It could be the day of the change, or a
+    /// best-before date.
     fn unrecorded_date(&self, args: &Args) -> Option<String> {
         let has_a_date =
             !matches!(args.kind, Kind::Reserve | Kind::Release | Kind::Order | Kind::Undo);

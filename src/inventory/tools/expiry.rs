@@ -58,7 +58,7 @@ impl Tool for Expiring {
         let is_about_few =
             scope.among.as_ref().is_some_and(|found| found.len() <= MOST_GIVEN_WHOLE);
         let until = match report::days_meant(&self.0, &args.period, Tense::Future)? {
-            // "20 December" just after that day is not next year's.
+            // Asked on 22 December, "20 December" means two days ago, not next year.
             Some(period) if (period.from - today).num_days() > NEARLY_A_YEAR => {
                 let past = report::days_meant(&self.0, &args.period, Tense::Past)?;
                 Some(past.unwrap_or(period).to)

@@ -326,7 +326,7 @@ impl Report<'_> {
             (Some(StatusFilter::OnOrder), Some(incoming)) => {
                 parts.push(format!("{} incoming", words.number("incoming", incoming)));
             }
-            // The heading has said it.
+            // The heading already gives the status, so the entry adds nothing.
             (Some(StatusFilter::OutOfStock), _) if figures.available == Some(Decimal::ZERO) => {}
             (Some(StatusFilter::Untracked), _) => {}
             _ => parts.push(stock),

@@ -138,7 +138,7 @@ fn handle(item: &Item, among: &[Item]) -> String {
     }
 }
 
-/// A code is never another way to say something, so not finding it settles the question.
+/// A name that finds nothing may be a misreading, and raises doubt. An unknown code does not.
 fn not_found(asked: &str) -> Option<Unsettled> {
     (!search::is_plainly_a_code(asked)).then(|| Unsettled::NotFound { name: asked.to_owned() })
 }

@@ -119,7 +119,8 @@ impl Tool for ReorderSuggestions {
         });
         let of = if matching.is_empty() { "" } else { ", of the products" };
         let table = Table::new(&format!("To order{of}{matching}"), &COLUMNS, &lines, total);
-        // The route gives the draft as it is later, so it is only for what the card cannot hold.
+        // The route works the draft out anew and may differ, so link it only if the card is cut
+        // short.
         let csv = (total > lines.len() as u64).then(|| {
             let query = card::query_string(json!({ "q": scope.search }));
             format!("/api/inventory/orders/draft?{query}")

@@ -14,7 +14,7 @@ use crate::units::{self, grouped};
 
 const LONGEST_NAME: usize = 60;
 
-/// Words about one subject.
+/// Words the figures of one subject, and records each as a fact about it.
 #[derive(Default)]
 pub struct Wording(pub Subject);
 

@@ -20,7 +20,7 @@ pub enum Feature {
     Strict,
 }
 
-/// A refusal that has the words is taken to be about the feature. The first that fits is given up.
+/// Words in a server's error, and the feature that they blame. The first match is turned off.
 const COMPLAINTS: [(&str, Feature); 13] = [
     ("logprobs", Feature::TokenProbabilities),
     ("max_completion_tokens", Feature::MaxTokens),
@@ -45,7 +45,7 @@ pub fn give_up(said: &str, given_up: &mut Vec<Feature>) -> bool {
         return false;
     };
     if feature == Feature::Reasoning {
-        // Models refuse these only while they reason, so they get a second chance.
+        // Models refuse these two only while they reason, so try them again with reasoning off.
         given_up.retain(|it| !matches!(it, Feature::TokenProbabilities | Feature::Temperature));
     }
     given_up.push(feature);

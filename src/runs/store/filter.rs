@@ -155,7 +155,7 @@ fn lower_confidence(call: &Decision) -> Option<f64> {
     call.confidence.into_iter().chain(call.measured_confidence).reduce(f64::min)
 }
 
-/// The whole percentages are for the index; the comparison decides.
+/// The list of whole percentages lets the index be used. The exact comparison then decides.
 fn at_most_confident(most: f64) -> String {
     let percentages: Vec<_> = (0..=(most * 100.0).round() as u8).map(|p| p.to_string()).collect();
     format!(

@@ -99,7 +99,7 @@ impl Guesser<'_> {
         let fits = |at: &usize| {
             let (phrase, contents) = (&self.phrases[*at], &self.contents[*at]);
             let is_varied = contents.distinct * 2 > contents.filled;
-            // A product that has a code already does without a name sooner than with a wrong one.
+            // With a SKU column, no name is better than a wrong one, so more evidence is needed.
             let is_sure =
                 phrase.has_any(&cues) || contents.have_several_words() && contents.filled > 1;
             contents.are_names()

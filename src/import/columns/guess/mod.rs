@@ -29,7 +29,7 @@ pub struct Guesser<'a> {
     taken: Vec<usize>,
     /// Fields that the user has settled, with or without a column.
     fixed: Vec<Field>,
-    /// Why the columns that are being assigned are.
+    /// The reason to report for the next columns that are assigned.
     reason: Option<String>,
     /// Guesses that are too weak to act on unasked.
     suggestions: Vec<Suggestion>,
@@ -63,7 +63,7 @@ impl<'a> Guesser<'a> {
         }
     }
 
-    /// Takes the user's word. Several quantity columns are one location each.
+    /// Applies a mapping that the user gave. Several quantity columns are one location each.
     pub fn fix(&mut self, field: Field, columns: &[usize], is_remembered: bool) {
         self.fixed.push(field);
         self.reason = is_remembered
@@ -146,7 +146,7 @@ impl<'a> Guesser<'a> {
         Err(ImportError::unsettled(problem, self.header, unsettled))
     }
 
-    /// The judged columns that nothing has taken.
+    /// The unassigned columns, among the first [`COLUMNS_JUDGED`].
     fn unused(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.contents.len()).filter(|at| !self.taken.contains(at))
     }

@@ -39,7 +39,7 @@ impl Guesser<'_> {
         quoted(&self.header.label(column))
     }
 
-    /// The free columns of figures that nothing speaks against.
+    /// The unassigned numeric columns that could be the stock.
     fn candidates(&self) -> Vec<usize> {
         let counts = |at: &usize| {
             let contents = &self.contents[*at];
@@ -142,7 +142,8 @@ impl Guesser<'_> {
         }
     }
 
-    /// The sum cannot tell the closing figure from what went out. Words can, or else the order.
+    /// Reorders a balance so that the closing stock is last. The sum alone cannot tell it from what
+    /// went out, so the headers decide, or else the rightmost column wins.
     fn closing_last(&self, [a, b, c, d]: Balance) -> Option<Balance> {
         let orders = [[c, d, b, a], [c, d, a, b], [a, b, d, c], [a, b, c, d]].into_iter();
         let possible = orders.filter(|[.., closing]| self.phrases[*closing].may_be_stock());
@@ -235,7 +236,8 @@ impl Guesser<'_> {
         }
     }
 
-    /// Beside cases and their size, another figure is most likely the loose rest.
+    /// Advice for a file that has cases and a case size. Its other quantity is most likely the
+    /// loose units, so no one column holds the stock.
     fn why_no_column_fits(&self) -> Option<Advice> {
         let size = self.label(self.mapping.columns.get(Field::CaseSize)?);
         let cases = self.label(*self.free(&self.vocabulary.words.cases).first()?);

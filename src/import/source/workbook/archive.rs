@@ -17,7 +17,7 @@ pub fn open(path: &Path) -> Result<Archive, ImportError> {
     ZipArchive::new(BufReader::new(File::open(path)?)).map_err(ImportError::damaged)
 }
 
-/// Notes whether some text has an outline or merged cells, which spares most sheets a second reading.
+/// Scans the XML written to it for outlines and merged cells. Without any, no sheet is read twice.
 #[derive(Default)]
 struct Marks {
     found: bool,

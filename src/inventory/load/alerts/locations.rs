@@ -10,7 +10,7 @@ use crate::inventory::load::scope::{Location, Scope};
 use crate::inventory::{Advice, ImportKind, Remedy};
 use crate::text::shorten;
 
-/// Of each kind.
+/// The most alerts of each kind.
 const MOST_ALERTS: usize = 5;
 
 /// Counts of lines, by the stock's locations.

@@ -57,7 +57,7 @@ impl Alert {
     }
 }
 
-/// Something about one product. Each comes with the particulars to show beside its name.
+/// A kind of problem with one product. It is recorded with a detail to show beside the name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Concern {
     LocationsLost,
@@ -172,7 +172,7 @@ impl Concern {
         }
     }
 
-    /// The option that its wording leads up to.
+    /// The import option that its message suggests.
     fn remedy(self) -> Option<Remedy> {
         matches!(self, Self::LocationsLost | Self::NeedsLocation)
             .then(|| Remedy::new("location", &[]))

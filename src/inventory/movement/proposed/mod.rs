@@ -54,7 +54,7 @@ enum Plan {
 #[derive(Serialize, Deserialize)]
 struct Step {
     movement: Movement,
-    /// What must still be so for the movement to mean the same.
+    /// The figures that must be unchanged at approval. See [`premise`].
     premise: Value,
     /// What a delivery was to leave on hand.
     #[serde(default)]
@@ -104,7 +104,8 @@ impl Preview {
     }
 }
 
-/// A count overrules whatever moved before it, and an order is sized by what is on its way.
+/// The figures that a proposal depends on. A count would overwrite any later movement, and an order
+/// was sized by what was incoming.
 fn premise(movement: &Movement, item: &Item) -> Value {
     let place = keys::label(movement.location.as_deref());
     let level = item.level(&place).or(item.levels.first().filter(|_| item.levels.len() == 1));
@@ -254,7 +255,7 @@ impl Step {
         }
         let (after, made) = booking.record(stored, movement, movement.kind.key()).await?;
         let change = ProposedChange::of(movement, [&before, &after], &made);
-        // A question that was sent twice makes two proposals.
+        // A question sent twice makes two proposals, and the delivery must not be booked twice.
         if Some(change.before) == *outcome {
             return Err(InventoryError::Conflict(format!(
                 "The stock of {} is at the proposed figure already, so the delivery seems to have been booked in since.",

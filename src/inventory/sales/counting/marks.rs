@@ -1,4 +1,4 @@
-//! What is kept of a day's lines, so that they are known again in a later file.
+//! Hashes ("marks") of a day's lines of sales, by which a later file's repeats are recognised.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
@@ -12,7 +12,7 @@ pub type Identity = (i64, Decimal);
 
 #[derive(Default)]
 pub struct Marks {
-    /// How many times a single sale stands, by a hash of what tells it from others.
+    /// How many times each sale has been counted, by its mark and its figures.
     sales: BTreeMap<(u64, Sold), i64>,
     /// By a hash of what the file calls the product. The stock may since have renamed or dropped it.
     identities: HashMap<u64, Vec<Identity>>,
@@ -27,7 +27,7 @@ impl Marks {
         }
     }
 
-    /// Uses up one sale with this mark: the one given, or else any, or any of a quantity.
+    /// Removes and returns one counted sale that has this mark and fits `wanted`.
     pub fn take(&mut self, mark: u64, wanted: Wanted) -> Option<Sold> {
         let bound = |quantity, rest| Sold { quantity, revenue: rest, unpriced: rest };
         let [first, last] = match wanted {

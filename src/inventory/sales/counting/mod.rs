@@ -130,7 +130,8 @@ impl<'a> Day<'a> {
             keys::digest(&format!("{id} {} {place} {is_refund}", line.occasion))
         };
         let (mut addition, has_earlier) = (Addition::default(), !self.by_channel.is_empty());
-        // Exact repeats go first, so that a changed or cancelled twin does not take their mark.
+        // Match exact repeats first, so that a changed or cancelled line with the same mark does
+        // not replace one of them.
         let is_repeat = |line: &Line, day: &mut Self| {
             let (id, sold) = (day.identity(line).0, day.sold(line));
             has_earlier
@@ -182,7 +183,8 @@ impl<'a> Day<'a> {
         }
         let mut addition = Addition::default();
         for (&id, &(sold, count, ref ids)) in &listed {
-            // What another product of this file stands for is not this one's to replace.
+            // Skip an id that another product of this file uses: its total is not this one's to
+            // replace.
             let ids = ids.iter().filter(|other| **other == id || !listed.contains_key(other));
             let earlier: Vec<_> = ids.filter_map(|id| held.remove_entry(id)).collect();
             match earlier[..] {

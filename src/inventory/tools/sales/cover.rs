@@ -29,7 +29,7 @@ pub async fn report(
     scope
         .each(|item| {
             let days = pace.days_of_cover(&item);
-            // What has run out already is no news of what will.
+            // Products that have already run out are left out, unless they were searched for.
             if is_searched || days.is_some() && Figures::of(&item).available > Some(Decimal::ZERO) {
                 top.add((days.is_none(), days), item);
             }

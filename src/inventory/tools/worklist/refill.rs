@@ -35,7 +35,7 @@ pub async fn report(
             has_several_places |= item.levels.len() > 1;
             let is_at =
                 |level: &Level, place: Option<&str>| place.is_none_or(|it| level.place() == it);
-            // It takes the two fullest, since the fullest may be the one to refill.
+            // Keep the two fullest locations, since the fullest may be the one to refill.
             let mut fullest = Top::new(2);
             let stocked = item
                 .levels
