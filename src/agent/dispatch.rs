@@ -170,13 +170,13 @@ impl<'a> Session<'a> {
     fn may_think_again(&self, deliberation: &Deliberation<'_>, decision: &Decision) -> bool {
         // Asking again cannot clear these two: the question stays unfamiliar, and a second try may
         // not translate names.
-        let would_stay = [SignalKind::Unfamiliar, SignalKind::Reworded];
+        let not_worth_a_retry = [SignalKind::Unfamiliar, SignalKind::Reworded];
         let settings = &self.agent.settings;
         self.agent.doubt.think_again
             && deliberation.set_aside.is_none()
             && self.run.turns.len() + 2 <= settings.max_steps
             && self.tokens_left() >= settings.max_reply_tokens
-            && decision.signals.iter().any(|signal| !would_stay.contains(&signal.kind))
+            && decision.signals.iter().any(|signal| !not_worth_a_retry.contains(&signal.kind))
     }
 
     pub(super) async fn execute(
@@ -199,7 +199,7 @@ impl<'a> Session<'a> {
             Ok(output) => {
                 decision.outcome = Outcome::Ok;
                 if let Some(proposed) = output.proposal.clone() {
-                    let note = self.own_words(&decision);
+                    let note = self.ledger_note(&decision);
                     let mut proposal = Proposal::of_run(proposed, self.run, &decision, &note);
                     proposal.call = call.proposed(&decision);
                     self.run.proposals.push(proposal);
@@ -223,7 +223,7 @@ impl<'a> Session<'a> {
 
     /// The user's words about a change, for the ledger. If we had to ask back ("At which
     /// location?"), the reply alone says too little, so the questions before it are included.
-    fn own_words(&self, call: &Decision) -> String {
+    fn ledger_note(&self, call: &Decision) -> String {
         let asked_back = |run: &&Run| {
             let is_the_same = |it: &Decision| it.tool == call.tool && it.outcome == Outcome::Error;
             run.doubt.is_some() && run.proposals.is_empty() && run.accepted().any(is_the_same)

@@ -10,7 +10,7 @@ use crate::runs::{Doubt, Failure, FailureKind, Limit, RunStatus};
 use crate::text::printable;
 
 /// How long the closing text may wait for a reader that has stalled.
-const LAST_WORDS_TIMEOUT: Duration = Duration::from_secs(5);
+const CLOSING_TEXT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub enum Ending {
     /// The model's own answer has been given.
@@ -56,10 +56,10 @@ impl Session<'_> {
                 Ending::NotUnderstood => {}
             }
             if let Some(doubt) = doubt {
-                self.voice(doubt).await;
+                self.append_doubt(doubt).await;
             }
         };
-        match tokio::time::timeout(LAST_WORDS_TIMEOUT, last_words).await {
+        match tokio::time::timeout(CLOSING_TEXT_TIMEOUT, last_words).await {
             Ok(()) => RunStatus::Completed,
             Err(_) => RunStatus::Cancelled,
         }
@@ -74,7 +74,7 @@ impl Session<'_> {
         deliberation.doubt(&calls, &unsettled)
     }
 
-    async fn voice(&mut self, doubt: Doubt) {
+    async fn append_doubt(&mut self, doubt: Doubt) {
         let words = doubt.in_words();
         // A tool's sentence may have put the question already.
         let text = match self.run.response.ends_with(&doubt.message) {

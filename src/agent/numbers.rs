@@ -39,7 +39,7 @@ const CURRENCIES: [&[&str]; 5] = [
     &["₹", "inr", "rupee"],
 ];
 /// After these, "one" is a pronoun.
-const POINTERS: [&str; 10] =
+const BEFORE_PRONOUN_ONE: [&str; 10] =
     ["other", "the", "this", "that", "which", "each", "no", "any", "another", "right"];
 
 /// The number at `tokens[at]`: each value that it could mean, and how many tokens it takes.
@@ -51,8 +51,9 @@ pub fn read(tokens: &[Token], at: usize) -> Option<(Vec<Decimal>, usize)> {
     }
     let (values, length) = read_unsigned(&tokens[at..])?;
     let before = at.checked_sub(1).map_or("", key);
-    let is_pronoun =
-        key(at) == "one" && length == 1 && (POINTERS.contains(&before) || key(at + 1) == "of");
+    let is_pronoun = key(at) == "one"
+        && length == 1
+        && (BEFORE_PRONOUN_ONE.contains(&before) || key(at + 1) == "of");
     (!is_pronoun).then_some((values, length))
 }
 

@@ -10,7 +10,7 @@ const THINK_CLOSE: &str = "</think>";
 
 /// How a model opens when it is talking to itself. Such text waits for the end of the reply, since
 /// a late `</think>` or a call may show that it was never the answer.
-const MUSINGS: [&str; 10] =
+const THINKING_OPENERS: [&str; 10] =
     ["okay", "ok,", "alright", "hmm", "let me", "let's", "the user", "i need", "i will", "i'll"];
 
 #[derive(Default)]
@@ -57,8 +57,9 @@ impl Reply {
     /// The next whole sentence that cannot be part of a call or of thinking.
     pub fn take_sentence(&mut self) -> Option<String> {
         let opening: String = self.text.trim_start().chars().take(10).collect();
-        let musing = MUSINGS.iter().any(|musing| opening.to_lowercase().starts_with(musing));
-        if musing || !self.native_calls.is_empty() {
+        let may_be_thinking =
+            THINKING_OPENERS.iter().any(|opener| opening.to_lowercase().starts_with(opener));
+        if may_be_thinking || !self.native_calls.is_empty() {
             return None;
         }
         let rest = &self.text[self.taken..];

@@ -141,14 +141,14 @@ fn faults_of(run: &Run, case: &Case, found: &[Product]) -> Vec<String> {
     let faults: [(&str, Vec<String>); 3] = [
         ("missing", missing.map(Fact::label).collect()),
         ("must not say", forbidden.map(Fact::label).collect()),
-        ("other products", strays(answer, case, found)),
+        ("other products", unexpected_products(answer, case, found)),
     ];
     let faults = faults.into_iter().filter(|(_, things)| !things.is_empty());
     faults.map(|(fault, things)| format!("{fault}: {}", things.join(", "))).collect()
 }
 
 /// The products named that the question is not about: the sign of a wrong or unfiltered list.
-fn strays(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
+fn unexpected_products(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
     if case.products.is_empty() && case.may_name.is_none() {
         return Vec::new();
     }

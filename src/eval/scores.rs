@@ -96,7 +96,7 @@ impl Scores {
             declined_with_expected_cause: Share::among(
                 results.iter().filter_map(|it| it.has_expected_cause()),
             ),
-            thought_again: cases(|it| it.run.decisions.iter().any(is_second_guessed)),
+            thought_again: cases(|it| it.run.decisions.iter().any(was_set_aside)),
             explained_calls: Share::among(
                 results.iter().flat_map(|it| it.run.accepted()).map(is_explained),
             ),
@@ -124,7 +124,7 @@ impl Confusion {
     }
 }
 
-fn is_second_guessed(call: &Decision) -> bool {
+fn was_set_aside(call: &Decision) -> bool {
     call.outcome == Outcome::Rejected && !call.signals.is_empty()
 }
 

@@ -35,7 +35,7 @@ impl Deliberation<'_> {
             return Vec::new();
         }
         let by_examples = match self.agent.knows_arguments_of(&call.tool) {
-            true => self.against_examples(call).or_else(|| self.against_first_thought(call)),
+            true => self.against_examples(call).or_else(|| self.against_first_call(call)),
             false => None,
         };
         let found = [by_examples, self.against_reason(call), self.low_confidence(call)];
@@ -78,7 +78,7 @@ impl Deliberation<'_> {
     }
 
     /// Whether the model, asked again, dropped a first call that the examples clearly supported.
-    fn against_first_thought(&self, call: &Decision) -> Option<Signal> {
+    fn against_first_call(&self, call: &Decision) -> Option<Signal> {
         let differs = |first: &&Decision| match first.tool == DECLINE {
             true => call.tool != DECLINE,
             false => self.meaning_of(first) != self.meaning_of(call),

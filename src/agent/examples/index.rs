@@ -9,14 +9,14 @@ use crate::agent::arguments::ArgumentKinds;
 use crate::runs::ExampleSource;
 
 /// The weights of a question's features, where a plain word has 1.
-const CUE: f32 = 1.4;
-const STAND_IN: f32 = 1.5;
-const PAIR: f32 = 0.6;
+const CUE_WEIGHT: f32 = 1.4;
+const STAND_IN_WEIGHT: f32 = 1.5;
+const PAIR_WEIGHT: f32 = 0.6;
 /// Shared among a word's pieces, which let a typo or another form of it match.
-const PIECES: f32 = 0.6;
+const PIECES_WEIGHT: f32 = 0.6;
 const PIECE_LENGTH: usize = 4;
 /// A feature that no example has makes the question less like all of them, but may be mere chatter.
-const UNSEEN: f32 = 0.3;
+const UNSEEN_WEIGHT: f32 = 0.3;
 /// How far an example's likeness rests on all the examples of its meaning, rather than on itself.
 const SHARE_OF_MEANING: f32 = 0.3;
 
@@ -26,7 +26,7 @@ const OTHER_FOLLOW_UP: f32 = 0.6;
 const OTHER_CHOICES: f32 = 0.7;
 const NAME_ON_ONE_SIDE: f32 = 0.75;
 /// An operator's example is there because the built-in ones fell short.
-const OPERATORS_OWN: f32 = 1.3;
+const OPERATOR_EXAMPLE: f32 = 1.3;
 
 /// Sorted maps fix the order of sums, so that rounding never changes which examples a question gets.
 type Features = BTreeMap<u64, f32>;
@@ -125,7 +125,7 @@ impl Index {
                     let shared = of_meaning[self.meaning_of[number]];
                     cosine * (shared / cosine).powf(SHARE_OF_MEANING)
                 }
-                ExampleSource::Config | ExampleSource::Feedback => cosine * OPERATORS_OWN,
+                ExampleSource::Config | ExampleSource::Feedback => cosine * OPERATOR_EXAMPLE,
             };
             Some((number, likeness * factor))
         };
@@ -142,7 +142,7 @@ impl Index {
     }
 
     fn cosines(&self, wording: &[Term]) -> Vec<f32> {
-        let unseen = UNSEEN * rarity(1, self.entries.len());
+        let unseen = UNSEEN_WEIGHT * rarity(1, self.entries.len());
         let (mut products, mut length) = (vec![0.0; self.entries.len()], f32::EPSILON);
         for (key, share) in features_of(wording, &[]) {
             let feature = self.features.get(&key);
@@ -175,24 +175,25 @@ fn features_of(wording: &[Term], cue: &[Term]) -> Features {
         let kept = features.entry(key).or_default();
         *kept = kept.max(share);
     };
-    let stress =
-        |term: Option<&Term>| if term.is_some_and(|it| cue.contains(it)) { CUE } else { 1.0 };
+    let stress = |term: Option<&Term>| {
+        if term.is_some_and(|it| cue.contains(it)) { CUE_WEIGHT } else { 1.0 }
+    };
     for term in wording {
         let Term::Word(word) = term else {
-            add(hash(term), STAND_IN * stress(Some(term)));
+            add(hash(term), STAND_IN_WEIGHT * stress(Some(term)));
             continue;
         };
         add(hash(term), stress(Some(term)));
         let letters = format!(" {word} ");
         let pieces = letters.as_bytes().windows(PIECE_LENGTH);
-        let share = PIECES * stress(Some(term)) / (pieces.len() as f32).sqrt();
+        let share = PIECES_WEIGHT * stress(Some(term)) / (pieces.len() as f32).sqrt();
         pieces.for_each(|piece| add(hash(piece), share));
     }
     // In word pairs, a supplier counts as a product. `None` is the question's start or end.
     let general = wording.iter().map(|it| Some(if *it == Term::Group { &Term::Thing } else { it }));
     let terms: Vec<_> = [None].into_iter().chain(general).chain([None]).collect();
     for pair in terms.windows(2) {
-        add(hash(pair), PAIR * stress(pair[0]).min(stress(pair[1])));
+        add(hash(pair), PAIR_WEIGHT * stress(pair[0]).min(stress(pair[1])));
     }
     features
 }

@@ -8,11 +8,11 @@ use crate::runs::{ExampleSource, ShownExample};
 /// How many examples are weighed, and so the most that can be shown.
 pub const MOST_WEIGHED: usize = 12;
 /// An example's vote is its similarity to this power, so that near ones outweigh many far ones.
-const SHARPNESS: i32 = 4;
+const VOTE_EXPONENT: i32 = 4;
 /// An operator's example this near overrules the built-in ones that contradict it.
-const OVERRULING: f64 = 0.5;
+const OVERRULING_SIMILARITY: f64 = 0.5;
 /// When the model thinks again, it sees no more than this many examples of one meaning.
-const MOST_ALIKE_IN_DOUBT: usize = 2;
+const MOST_PER_MEANING: usize = 2;
 
 #[derive(Clone)]
 pub struct Near {
@@ -35,8 +35,9 @@ pub struct Nearest(Vec<Near>);
 impl Nearest {
     pub fn of(ranked: impl Iterator<Item = Near>) -> Self {
         let mut all: Vec<_> = ranked.take(MOST_WEIGHED).collect();
-        let overrules =
-            |it: &&Near| it.entry.source != ExampleSource::BuiltIn && it.similarity >= OVERRULING;
+        let overrules = |it: &&Near| {
+            it.entry.source != ExampleSource::BuiltIn && it.similarity >= OVERRULING_SIMILARITY
+        };
         if let Some(meaning) = all.first().filter(overrules).map(|it| it.meaning.clone()) {
             all.retain(|it| it.meaning == meaning);
         }
@@ -60,7 +61,7 @@ impl Nearest {
         let mut picked: Vec<Near> = Vec::new();
         for near in self.first(MOST_WEIGHED) {
             let alike = picked.iter().filter(|it| it.meaning == near.meaning).count();
-            if picked.len() < count && alike < MOST_ALIKE_IN_DOUBT {
+            if picked.len() < count && alike < MOST_PER_MEANING {
                 picked.push(near);
             }
         }
@@ -73,7 +74,7 @@ impl Nearest {
     }
 
     pub fn share(&self, agrees: impl Fn(&Meaning) -> bool) -> Option<f64> {
-        let vote = |near: &Near| near.similarity.powi(SHARPNESS);
+        let vote = |near: &Near| near.similarity.powi(VOTE_EXPONENT);
         let all: f64 = self.0.iter().map(vote).sum();
         let agreeing: f64 = self.0.iter().filter(|it| agrees(&it.meaning)).map(vote).sum();
         (all > 0.0).then(|| (agreeing / all * 100.0).round().abs() / 100.0)

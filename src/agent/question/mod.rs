@@ -19,7 +19,7 @@ use crate::tool::{Certainty, Lexicon, Name, NameKind, Places, Usage, Word};
 /// Names are looked for among this many words, which bounds the work for a pasted page.
 const MOST_WORDS_SEARCHED: usize = 100;
 /// A word in this many examples is a way of asking, and seldom a name.
-const COMMON_FROM: usize = 4;
+const EXAMPLES_FOR_COMMON_WORD: usize = 4;
 const LIST_MARKS: [char; 4] = [',', ';', '/', '\n'];
 
 #[derive(Debug)]
@@ -193,7 +193,7 @@ fn usage(token: &Token, language: &Language, bank: &Bank) -> Usage {
         _ if language.fillers.has(&token.key) => Usage::Filler,
         0 if language.everyday_words.has(&token.key) => Usage::Rare,
         0 => Usage::Unknown,
-        1..COMMON_FROM => Usage::Rare,
+        1..EXAMPLES_FOR_COMMON_WORD => Usage::Rare,
         _ => Usage::Common,
     }
 }

@@ -72,7 +72,7 @@ pub async fn run(config: Config, args: EvalArgs) -> Result<(), AnyError> {
     }
     let suites = chosen_suites(&args)?;
     let earlier = args.compare.as_deref().map(Comparison::read_earlier).transpose()?;
-    let saving = args.save.as_deref().map(|path| draft_beside(path).map(|draft| (draft, path)));
+    let saving = args.save.as_deref().map(|path| temp_file_beside(path).map(|draft| (draft, path)));
     let saving = saving.transpose()?;
     // Dropping the work removes its scratch database.
     let report = tokio::select! {
@@ -135,7 +135,7 @@ fn own_suite(path: &Path, args: &EvalArgs) -> Result<Suite, AnyError> {
 
 /// A temporary file for `--save`. It is made before the first question, so that a bad path fails at
 /// once, and it leaves an old result intact until the run ends.
-fn draft_beside(path: &Path) -> Result<tempfile::NamedTempFile, String> {
+fn temp_file_beside(path: &Path) -> Result<tempfile::NamedTempFile, String> {
     let folder = path.parent().filter(|_| !path.is_dir()).ok_or(std::io::ErrorKind::IsADirectory);
     let draft = folder.map_err(Into::into).and_then(tempfile::NamedTempFile::new_in);
     draft.map_err(|error| {

@@ -37,7 +37,7 @@ pub async fn admit(
                 let access = if held == Rights::All { Access::MayWrite } else { Access::ReadOnly };
                 request.extensions_mut().insert(access);
                 let caller = telemetry::Caller::from_headers(request.headers());
-                despite_panic(caller.scope(next.run(request))).await
+                catch_panic(caller.scope(next.run(request))).await
             }
         }
     };
@@ -92,7 +92,7 @@ fn bearer_token(request: &Request) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-async fn despite_panic(reply: impl Future<Output = Response>) -> Response {
+async fn catch_panic(reply: impl Future<Output = Response>) -> Response {
     AssertUnwindSafe(reply).catch_unwind().await.unwrap_or_else(|_| {
         let detail = "The request ended unexpectedly. Please report this with the service's log.";
         Problem::new(StatusCode::INTERNAL_SERVER_ERROR, detail).into_response()
@@ -105,7 +105,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_becomes_a_problem_that_does_not_repeat_it() {
-        let reply = despite_panic(async { panic!("private") }).await;
+        let reply = catch_panic(async { panic!("private") }).await;
         assert_eq!(reply.status(), 500);
         assert_eq!(reply.headers()[header::CONTENT_TYPE], "application/problem+json");
         let body = axum::body::to_bytes(reply.into_body(), 1024).await.unwrap();

@@ -111,7 +111,7 @@ impl Upload {
         let form = Multipart::from_request(request, &()).await;
         let mut form = form.map_err(|rejection| broken(rejection.body_text()))?;
         let mut file = None;
-        while let Some(part) = timely(form.next_field()).await?.map_err(broken)? {
+        while let Some(part) = with_idle_timeout(form.next_field()).await?.map_err(broken)? {
             let name = part.name().unwrap_or_default().to_owned();
             if part.file_name().is_none() && name != "file" {
                 let value = spool(part, FORM_OVERHEAD).await?;
@@ -160,7 +160,7 @@ async fn spool_within<E: std::fmt::Display>(
     let mut writer = BufWriter::with_capacity(1 << 18, handle);
     let mut chunks = std::pin::pin!(chunks);
     let mut size = 0;
-    while let Some(chunk) = timely(chunks.next()).await? {
+    while let Some(chunk) = with_idle_timeout(chunks.next()).await? {
         let chunk = chunk.map_err(broken)?;
         size += chunk.len() as u64;
         if size > limit {
@@ -182,7 +182,7 @@ fn take_room(disk_room: &Semaphore, bytes: usize) -> Result<SemaphorePermit<'_>,
     })
 }
 
-async fn timely<T>(arrival: impl Future<Output = T>) -> Result<T, Problem> {
+async fn with_idle_timeout<T>(arrival: impl Future<Output = T>) -> Result<T, Problem> {
     tokio::time::timeout(IDLE_TIMEOUT, arrival).await.map_err(|_| broken("it stalled"))
 }
 

@@ -85,7 +85,7 @@ impl<'a> Converter<'a> {
                 || send(std::mem::replace(&mut batch, Vec::with_capacity(BATCH_ROWS)), read);
             Ok(if go_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
-        self.check_yield()?;
+        self.require_some_stock()?;
         send(batch, read);
         Ok(self.finish())
     }
@@ -309,7 +309,7 @@ impl<'a> Converter<'a> {
     }
 
     /// A file that gives no stock must not replace the stock that there is.
-    fn check_yield(&self) -> Result<(), ImportError> {
+    fn require_some_stock(&self) -> Result<(), ImportError> {
         let table = self.table;
         let remedy = Advice::ending_in(
             "Mend the file, or choose another column with",

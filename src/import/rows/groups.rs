@@ -47,12 +47,12 @@ pub struct Groups {
 #[derive(Debug, Clone, Copy)]
 struct Group {
     row: usize,
-    reach: usize,
+    far_end: usize,
 }
 
 impl Group {
     fn size(&self) -> usize {
-        self.row.abs_diff(self.reach)
+        self.row.abs_diff(self.far_end)
     }
 }
 
@@ -60,7 +60,7 @@ impl Group {
 struct Block {
     depth: usize,
     sum: Sum,
-    reach: usize,
+    far_end: usize,
 }
 
 /// `stated` is the last total that the file labels as one.
@@ -72,7 +72,7 @@ pub fn find(rows: &[Row], stated: Option<Decimal>) -> Groups {
         !groups.is_empty()
             && (has_several && groups.len() >= 4 * doubtful || Some(rest(rows, groups)) == stated)
     };
-    let searches = [by_depth, by_bareness]
+    let searches = [by_depth, by_missing_details]
         .into_iter()
         .flat_map(|search| [(search, &upward), (search, &downward)]);
     let found =
@@ -104,20 +104,20 @@ fn by_depth(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     let (mut groups, mut doubtful, mut blocks) = (Vec::new(), 0, Vec::<Block>::new());
     for &at in order {
         let Row { depth, amounts, .. } = rows[at];
-        let (mut inner, mut reach) = (Sum::default(), at);
+        let (mut inner, mut far_end) = (Sum::default(), at);
         while let Some(block) = blocks.pop_if(|block| block.depth > depth) {
-            (inner, reach) = (inner.plus(block.sum), block.reach);
+            (inner, far_end) = (inner.plus(block.sum), block.far_end);
         }
         // A group in mixed units states only its worth, or nothing.
-        let is_heading = amounts == Amounts::default() && reach > at;
+        let is_heading = amounts == Amounts::default() && far_end > at;
         let has_value = !inner.value.is_zero() && inner.has_value(amounts.value);
-        let is_group = reach != at && (inner.is(amounts) || has_value || is_heading);
-        groups.extend(is_group.then_some(Group { row: at, reach }));
-        doubtful += usize::from(reach != at && !is_group);
+        let is_group = far_end != at && (inner.is(amounts) || has_value || is_heading);
+        groups.extend(is_group.then_some(Group { row: at, far_end }));
+        doubtful += usize::from(far_end != at && !is_group);
         blocks.push(Block {
             depth,
             sum: if is_group { inner } else { inner.plus(Sum::of(amounts)) },
-            reach,
+            far_end,
         });
     }
     (groups, doubtful)
@@ -125,7 +125,7 @@ fn by_depth(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
 
 /// Finds groups by missing details: a row with no code, unit or price that sums up some rows just
 /// before it in `order`. Also counts such rows that sum up nothing.
-fn by_bareness(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
+fn by_missing_details(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     let (mut groups, mut doubtful, mut blocks) = (Vec::new(), 0, Vec::<Block>::new());
     let mut steps = 0..MOST_STEPS;
     if rows.iter().filter(|row| row.is_bare).count() * 3 > rows.len() * 2 {
@@ -133,18 +133,18 @@ fn by_bareness(rows: &[Row], order: &[usize]) -> (Vec<Group>, usize) {
     }
     for &at in order {
         let Row { is_bare, amounts, .. } = rows[at];
-        let mut block = Block { depth: 0, sum: Sum::of(amounts), reach: at };
+        let mut block = Block { depth: 0, sum: Sum::of(amounts), far_end: at };
         if is_bare && amounts.quantity.or(amounts.value).is_some_and(|figure| !figure.is_zero()) {
             let sums =
                 blocks.iter().rev().zip(&mut steps).scan(Sum::default(), |sum, (block, _)| {
                     *sum = sum.plus(block.sum);
-                    Some((*sum, block.reach))
+                    Some((*sum, block.far_end))
                 });
             match sums.enumerate().find(|(_, (sum, _))| sum.is(amounts)) {
-                Some((last, (sum, reach))) => {
+                Some((last, (sum, far_end))) => {
                     blocks.truncate(blocks.len() - last - 1);
-                    block = Block { depth: 0, sum, reach };
-                    groups.push(Group { row: at, reach });
+                    block = Block { depth: 0, sum, far_end };
+                    groups.push(Group { row: at, far_end });
                 }
                 None => doubtful += 1,
             }
@@ -175,7 +175,7 @@ fn evenly_nested(rows: &[Row], levels: usize) -> Option<Vec<Group>> {
         }
         open.iter_mut().for_each(|(_, left)| *left = left.saturating_sub(quantity));
         while let Some((row, _)) = open.pop_if(|(_, left)| left.is_zero()) {
-            groups.push(Group { row, reach: at });
+            groups.push(Group { row, far_end: at });
         }
     }
     open.is_empty().then_some(groups)
@@ -196,15 +196,15 @@ fn unlabelled_total(rows: &[Row]) -> Option<u64> {
 }
 
 fn roles(rows: &[Row], groups: &[Group]) -> BTreeMap<u64, Role> {
-    let role = |group: &Group| match group.reach > group.row {
-        true => Role::Heading { last_line: rows[group.reach].line },
+    let role = |group: &Group| match group.far_end > group.row {
+        true => Role::Heading { last_line: rows[group.far_end].line },
         false => Role::Total,
     };
     let mut roles: BTreeMap<_, _> = groups.iter().map(|it| (rows[it.row].line, role(it))).collect();
     let is_innermost =
-        |it: &&Group| it.reach > it.row && !roles.contains_key(&rows[it.row + 1].line);
+        |it: &&Group| it.far_end > it.row && !roles.contains_key(&rows[it.row + 1].line);
     let innermost: Vec<_> = groups.iter().filter(is_innermost).collect();
-    let members = || innermost.iter().flat_map(|group| &rows[group.row + 1..=group.reach]);
+    let members = || innermost.iter().flat_map(|group| &rows[group.row + 1..=group.far_end]);
     // Under each product may stand its lots or its warehouses: rows without a code, or the same few again.
     let labels: HashSet<_> = members().map(|row| row.label).collect();
     let heads: HashSet<_> = innermost.iter().map(|group| rows[group.row].label).collect();

@@ -13,7 +13,7 @@ use crate::import::values::quoted;
 use crate::inventory::{Alert, AlertKind};
 
 /// A subtotal is looked for among this many of the latest rows, and of the latest subtotals.
-const REACH: usize = 500;
+const MOST_LOOKED_BACK: usize = 500;
 
 /// A row's quantity at all of its locations, and its worth.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -96,7 +96,7 @@ pub struct Reconciler {
 }
 
 fn remember(sums: &mut VecDeque<Sum>, sum: Sum) {
-    sums.truncate(REACH);
+    sums.truncate(MOST_LOOKED_BACK);
     sums.push_front(sum);
 }
 
@@ -131,7 +131,7 @@ impl Reconciler {
         self.unexplained.pop_if(|earlier| all.minus(earlier.above).is(earlier.amounts));
         let stated = Stated { line, amounts, above: all, group };
         let mut starts = self.at_totals.iter().skip(1).chain(&self.at_rows);
-        if self.unexplained.len() < REACH
+        if self.unexplained.len() < MOST_LOOKED_BACK
             && !all.is(amounts)
             && !starts.any(|it| all.minus(*it).is(amounts))
         {

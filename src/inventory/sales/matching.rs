@@ -24,7 +24,7 @@ pub struct Matched {
 
 /// What a line and an item have in common, the most reliable first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Sign {
+enum MatchedBy {
     SkuAndName,
     Sku,
     Barcode,
@@ -33,18 +33,19 @@ enum Sign {
 
 #[derive(Clone, Copy)]
 struct Candidate {
-    rank: (Sign, bool),
+    rank: (MatchedBy, bool),
     id: i64,
     ratio: Option<Decimal>,
     has_rival: bool,
 }
 
-fn signs(sku: Option<&str>, barcodes: &[&str], name: Option<&str>) -> Vec<(Sign, u64)> {
+fn signs(sku: Option<&str>, barcodes: &[&str], name: Option<&str>) -> Vec<(MatchedBy, u64)> {
     let sku = sku.map(keys::code).filter(|code| !code.is_empty());
     let name = name.map(|name| keys::words(name).join(" ")).filter(|name| !name.is_empty());
     let both = sku.as_ref().zip(name.as_ref()).map(|(sku, name)| format!("{sku}\n{name}"));
-    let texts = [(Sign::SkuAndName, both), (Sign::Sku, sku), (Sign::Name, name)].into_iter();
-    let barcodes = barcodes.iter().map(|code| (Sign::Barcode, Some(keys::barcode(code))));
+    let texts =
+        [(MatchedBy::SkuAndName, both), (MatchedBy::Sku, sku), (MatchedBy::Name, name)].into_iter();
+    let barcodes = barcodes.iter().map(|code| (MatchedBy::Barcode, Some(keys::barcode(code))));
     texts.chain(barcodes).filter_map(|(sign, text)| Some((sign, keys::digest(&text?)))).collect()
 }
 
@@ -54,7 +55,7 @@ pub async fn find(
     generation: i64,
     products: &[&SoldProduct],
 ) -> Result<Vec<Matched>> {
-    let mut sought = HashMap::<(Sign, u64), Vec<u32>>::new();
+    let mut sought = HashMap::<(MatchedBy, u64), Vec<u32>>::new();
     for (number, product) in (0..).zip(products) {
         // A till may put a barcode under SKU.
         let codes = Vec::from_iter(product.barcode.as_deref().or(product.sku.as_deref()));
@@ -87,7 +88,7 @@ pub async fn find(
     Ok(products.iter().zip(best).map(matched).collect())
 }
 
-fn consider(best: &mut Option<Candidate>, sign: Sign, item: &Item, product: &SoldProduct) {
+fn consider(best: &mut Option<Candidate>, sign: MatchedBy, item: &Item, product: &SoldProduct) {
     let rank = (sign, item.is_archived());
     match best {
         Some(held) if held.rank < rank => {}

@@ -18,7 +18,7 @@ const MOVED: &str = "SELECT generation, item, location, kind, recorded_at, chang
 
 /// SQL for a movement that still counts: it is not reversed, and was not made on sample stock
 /// (generation 1) that an import has since replaced.
-pub(super) const STANDS: &str = "NOT EXISTS \
+pub(super) const STILL_COUNTS: &str = "NOT EXISTS \
     (SELECT 1 FROM stock_reversals r WHERE r.revision = stock_ledger.revision) \
     AND (stock_ledger.generation > 1 OR (SELECT s.generation FROM stock_state s) = 1)";
 
@@ -67,14 +67,17 @@ pub async fn during(
         }
         None => format!("kind IN ({kinds})"),
     };
-    select(db, format!("{which} AND recorded_at >= {from} AND recorded_at < {to} AND {STANDS}"))
-        .await
+    select(
+        db,
+        format!("{which} AND recorded_at >= {from} AND recorded_at < {to} AND {STILL_COUNTS}"),
+    )
+    .await
 }
 
 pub async fn first_sale_from(db: &mut AnyConnection, moment: i64) -> Result<Option<i64>> {
     let select = format!(
         "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' \
-         AND recorded_at >= $1 AND {STANDS} ORDER BY recorded_at LIMIT 1"
+         AND recorded_at >= $1 AND {STILL_COUNTS} ORDER BY recorded_at LIMIT 1"
     );
     Ok(sqlx::query_scalar(AssertSqlSafe(select)).bind(moment).fetch_optional(db).await?)
 }
@@ -82,7 +85,7 @@ pub async fn first_sale_from(db: &mut AnyConnection, moment: i64) -> Result<Opti
 /// Whether a count or a stock file has since set the figure that an entry changed.
 pub async fn is_overruled(db: &mut AnyConnection, entry: &Moved, revision: i64) -> Result<bool> {
     let select = format!(
-        "SELECT DISTINCT location {COUNTED} AND kind IN ('import', 'count') AND {STANDS} \
+        "SELECT DISTINCT location {COUNTED} AND kind IN ('import', 'count') AND {STILL_COUNTS} \
          AND (generation > $2 OR revision > $3)"
     );
     let query = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).bind(entry.item);
@@ -101,7 +104,7 @@ pub async fn is_counted_from(
 ) -> Result<bool> {
     // Written so that the index by item serves, rather than that by kind.
     let select = format!(
-        "SELECT DISTINCT location {COUNTED} AND kind || '' = 'count' AND recorded_at >= $2 AND {STANDS}"
+        "SELECT DISTINCT location {COUNTED} AND kind || '' = 'count' AND recorded_at >= $2 AND {STILL_COUNTS}"
     );
     let query = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).bind(item);
     let (counted, place) = (query.bind(moment).fetch_all(db).await?, keys::label(location));

@@ -6,7 +6,7 @@ use chrono::{Datelike, NaiveDate};
 use futures_util::TryStreamExt;
 use sqlx::AnyConnection;
 
-use super::movements::STANDS;
+use super::movements::STILL_COUNTS;
 use super::rows::Cell::{Integer, Text};
 use super::{Rows, WriteLock};
 use crate::inventory::Result;
@@ -40,7 +40,7 @@ fn number(day: NaiveDate) -> i64 {
 pub async fn state(db: &mut AnyConnection) -> Result<(i64, i64)> {
     static SELECT: LazyLock<String> = LazyLock::new(|| {
         let latest = format!(
-            "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' AND {STANDS} ORDER BY recorded_at DESC LIMIT 1"
+            "SELECT recorded_at FROM stock_ledger WHERE revision > 0 AND kind = 'sale' AND {STILL_COUNTS} ORDER BY recorded_at DESC LIMIT 1"
         );
         format!("SELECT sales_revision, COALESCE(({latest}), 0) FROM stock_state")
     });

@@ -28,7 +28,7 @@ const DELETE_SOME: [&str; 5] = [
 
 /// Keeps the live generation, the one that an undo returns to, and any still being built.
 pub async fn run(database: &Database) -> Result<()> {
-    for generation in doom(database).await? {
+    for generation in mark_for_deletion(database).await? {
         for delete in DELETE_SOME {
             loop {
                 let started = Instant::now();
@@ -55,7 +55,7 @@ pub async fn is_due(database: &Database) -> Result<bool> {
 
 /// Returns the generations to delete. They are marked under the write lock, so that an undo cannot
 /// return to one that is half deleted.
-async fn doom(database: &Database) -> Result<Vec<i64>> {
+async fn mark_for_deletion(database: &Database) -> Result<Vec<i64>> {
     let mut lock = WriteLock::take(database).await?;
     let live = imports::live(&mut lock.tx).await?;
     let give_up =

@@ -25,7 +25,7 @@ const SEGMENT_BYTES: usize = 8 << 20;
 const MOST_REMEMBERED_GROUPS: usize = 2000;
 const BYTES_PER_WORD: usize = 100;
 /// Values that mean "no", so that "Vegan: no" is not found by "vegan".
-const DENIALS: [&str; 8] = ["no", "n", "false", "0", "none", "nein", "non", "нет"];
+const WORDS_FOR_NO: [&str; 8] = ["no", "n", "false", "0", "none", "nein", "non", "нет"];
 
 #[derive(Debug, Clone, Copy)]
 pub enum Term<'a> {
@@ -188,7 +188,7 @@ impl TermWriter {
 
 /// What finds an attribute. Bare figures and web addresses would only swell the index.
 pub fn attribute_words(name: &str, value: &str) -> Vec<String> {
-    let is_denial = DENIALS.iter().any(|denial| value.eq_ignore_ascii_case(denial));
+    let is_denial = WORDS_FOR_NO.iter().any(|denial| value.eq_ignore_ascii_case(denial));
     if is_denial || value.contains("://") || !value.contains(char::is_alphabetic) {
         return Vec::new();
     }

@@ -110,7 +110,7 @@ pub fn miss(asked: &str, found: Found, settings: StockSettings) -> ToolOutput {
     let choice = Unsettled::Choice {
         name: asked.to_owned(),
         question: WHICH_ONE.to_owned(),
-        candidates: first.iter().take(MOST_NAMED).map(|item| handle(item, &first)).collect(),
+        candidates: first.iter().take(MOST_NAMED).map(|item| unique_name(item, &first)).collect(),
     };
     let output = ToolOutput::new(data, sentence).with_card(Card::Table(table));
     output.with_subjects(subjects).leaving([choice])
@@ -123,7 +123,7 @@ fn missing(name: &str) -> Subject {
 }
 
 /// What to call an item so that a question finds it alone: a plain name, or else a code.
-fn handle(item: &Item, among: &[Item]) -> String {
+fn unique_name(item: &Item, among: &[Item]) -> String {
     let is_alone = |key: fn(&Item) -> Option<String>| {
         key(item).is_some() && among.iter().filter(|other| key(other) == key(item)).count() == 1
     };

@@ -37,7 +37,7 @@ pub struct Told {
 pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told {
     let item = &found.item;
     let level = question.place.key().and_then(|key| item.level(key));
-    let mut teller = Teller {
+    let mut builder = SentenceBuilder {
         item,
         settings,
         figures: Figures::within(item, question.place.key()),
@@ -45,9 +45,9 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
         words: Wording::about(item),
         sentences: Vec::new(),
     };
-    let at = question.place.at(&mut teller.words);
+    let at = question.place.at(&mut builder.words);
     let is_absent = level.is_none() && !at.is_empty();
-    let available = if is_absent { Some(Decimal::ZERO) } else { teller.figures.available };
+    let available = if is_absent { Some(Decimal::ZERO) } else { builder.figures.available };
     let (needed, unanswered) = match question.needed.map(|it| in_own_unit(it, question.unit, item))
     {
         Some(Ok(needed)) => (Some(needed), None),
@@ -55,27 +55,28 @@ pub fn tell(found: &Match, question: &Question, settings: StockSettings) -> Told
         None => (None, None),
     };
     let unit = item.unit.as_deref().filter(|own| units::is_unit(own));
-    let enough = needed.zip(available).map(|(need, has)| teller.verdict(need, unit, has, &at));
+    let enough = needed.zip(available).map(|(need, has)| builder.verdict(need, unit, has, &at));
     if item.is_archived() {
-        let since = teller.words.date("archived", item.last_update().0);
-        teller.say(format!("{} has not been in the stock file since {since}", wording::name(item)));
+        let since = builder.words.date("archived", item.last_update().0);
+        builder
+            .say(format!("{} has not been in the stock file since {since}", wording::name(item)));
     } else {
         if is_absent {
-            let kind = wording::stock_kind(&teller.figures);
-            teller.words.quantity(kind, Decimal::ZERO, None, question.place.name());
-            teller.say(format!("{} is not stocked{at}", short(item.title())));
+            let kind = wording::stock_kind(&builder.figures);
+            builder.words.quantity(kind, Decimal::ZERO, None, question.place.name());
+            builder.say(format!("{} is not stocked{at}", short(item.title())));
         }
-        teller.stock(if is_absent { " overall" } else { &at });
-        teller.whereabouts(level.map_or(&item.levels, std::slice::from_ref));
-        teller.details(question.is_alone);
-        teller.note_advice(question.has_rate_of_sale);
+        builder.stock(if is_absent { " overall" } else { &at });
+        builder.whereabouts(level.map_or(&item.levels, std::slice::from_ref));
+        builder.details(question.is_alone);
+        builder.note_advice(question.has_rate_of_sale);
     }
     if found.longer_names > 0 && question.is_alone {
-        let others = teller.words.other_products(found.longer_names as u64);
-        teller.say(format!("The name is also part of the name of {others}"));
+        let others = builder.words.other_products(found.longer_names as u64);
+        builder.say(format!("The name is also part of the name of {others}"));
     }
-    let sentence = lookup::preface(found) + &teller.sentences.join(" ");
-    Told { sentence, subject: teller.words.0, needed, enough, unanswered }
+    let sentence = lookup::preface(found) + &builder.sentences.join(" ");
+    Told { sentence, subject: builder.words.0, needed, enough, unanswered }
 }
 
 /// The error says why the two cannot be compared.
@@ -86,7 +87,7 @@ fn in_own_unit(needed: Decimal, unit: Option<&str>, item: &Item) -> Result<Decim
     })
 }
 
-struct Teller<'a> {
+struct SentenceBuilder<'a> {
     item: &'a Item,
     settings: StockSettings,
     figures: Figures,
@@ -96,7 +97,7 @@ struct Teller<'a> {
     sentences: Vec<String>,
 }
 
-impl Teller<'_> {
+impl SentenceBuilder<'_> {
     fn say(&mut self, sentence: String) {
         self.sentences.push(sentence + ".");
     }

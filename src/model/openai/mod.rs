@@ -44,9 +44,9 @@ pub struct OpenAi {
 }
 
 /// Why a try ended before the model's first token.
-enum Setback {
+enum TryError {
     Refused(Box<Refusal>),
-    Broke(ModelError),
+    Retryable(ModelError),
     Final(ModelError),
 }
 
@@ -64,15 +64,15 @@ impl OpenAi {
         })
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Response, Setback> {
+    async fn send(&self, request: RequestBuilder) -> Result<Response, TryError> {
         let response = request.send().await.map_err(|error| {
             let server = address::shown(&self.routes.chat);
             if error.is_connect() || error.is_timeout() {
-                Setback::Final(ModelError::Unavailable(format!(
+                TryError::Final(ModelError::Unavailable(format!(
                     "The model server does not answer at {server}. Start it, or set --model-url."
                 )))
             } else {
-                Setback::Broke(ModelError::Failed(format!(
+                TryError::Retryable(ModelError::Failed(format!(
                     "The model server at {server} dropped the request. Check its log."
                 )))
             }
@@ -82,7 +82,7 @@ impl OpenAi {
         }
         let (status, headers) = (response.status(), response.headers().clone());
         let body = self.transport.error_text(response).await;
-        Err(Setback::Refused(Box::new(Refusal { status, headers, body })))
+        Err(TryError::Refused(Box::new(Refusal { status, headers, body })))
     }
 
     /// One try, up to the model's first token.
@@ -90,12 +90,12 @@ impl OpenAi {
         &self,
         chat: &ChatRequest<'_>,
         given_up: &[Feature],
-    ) -> Result<ChunkStream, Setback> {
+    ) -> Result<ChunkStream, TryError> {
         let body = request::body(&self.settings, chat, given_up);
-        let post = self.transport.post(&self.routes.chat, &body).map_err(Setback::Final)?;
+        let post = self.transport.post(&self.routes.chat, &body).map_err(TryError::Final)?;
         drop(body);
         let response = match self.send(post).await {
-            Err(Setback::Refused(refusal)) if refusal.is_out_of_tokens() => {
+            Err(TryError::Refused(refusal)) if refusal.is_out_of_tokens() => {
                 let output_tokens = chat.max_tokens.into();
                 let done = Chunk::Done { out_of_tokens: true, input_tokens: 0, output_tokens };
                 return Ok(stream::iter([Ok(done)]).boxed());
@@ -109,9 +109,9 @@ impl OpenAi {
         let mut chunks = self.transport.chunks(response, events);
         match chunks.next().await {
             Some(Ok(first)) => Ok(stream::iter([Ok(first)]).chain(chunks).boxed()),
-            Some(Err(error @ ModelError::Failed(_))) => Err(Setback::Broke(error)),
-            Some(Err(error)) => Err(Setback::Final(error)),
-            None => Err(Setback::Broke(ModelError::Failed(
+            Some(Err(error @ ModelError::Failed(_))) => Err(TryError::Retryable(error)),
+            Some(Err(error)) => Err(TryError::Final(error)),
+            None => Err(TryError::Retryable(ModelError::Failed(
                 "The model server's reply ended before it began. Check its log.".to_owned(),
             ))),
         }
@@ -155,9 +155,9 @@ impl ChatModel for OpenAi {
                     self.remember(&given_up);
                     return Ok(chunks);
                 }
-                Err(Setback::Final(error)) => return Err(error),
-                Err(Setback::Broke(error)) => (error, None),
-                Err(Setback::Refused(refusal)) => {
+                Err(TryError::Final(error)) => return Err(error),
+                Err(TryError::Retryable(error)) => (error, None),
+                Err(TryError::Refused(refusal)) => {
                     if refusal.may_be_about_a_feature()
                         && feature::give_up(&refusal.body, &mut given_up)
                     {
@@ -184,14 +184,14 @@ impl ChatModel for OpenAi {
         let list = self.transport.client.get(self.routes.models.clone()).timeout(CHECK_TIMEOUT);
         let list: Value = match self.send(list).await {
             Ok(response) => response.json().await.unwrap_or_default(),
-            Err(Setback::Broke(error) | Setback::Final(error)) => return Err(error),
-            Err(Setback::Refused(refusal))
+            Err(TryError::Retryable(error) | TryError::Final(error)) => return Err(error),
+            Err(TryError::Refused(refusal))
                 if matches!(refusal.status.as_u16(), 401 | 502..=504) =>
             {
                 return Err(refusal.error(&self.settings.name));
             }
             // The server is there. It has no list, or this key may not read it.
-            Err(Setback::Refused(_)) => return Ok(()),
+            Err(TryError::Refused(_)) => return Ok(()),
         };
         if self.is_missing_from(&list) {
             return Err(ModelError::Unavailable(format!(

@@ -224,7 +224,7 @@ impl<'a> Guesser<'a> {
             }
             match columns[..] {
                 [a, b, ..] if field.is_quantity() && self.keys[a] == self.keys[b] && a != b => {
-                    return Err(self.twins(a, b));
+                    return Err(self.duplicate_header_error(a, b));
                 }
                 _ if field == Field::Barcode => columns.iter().for_each(|&c| self.assign(field, c)),
                 [column, ..] => self.assign(field, column),
@@ -234,7 +234,7 @@ impl<'a> Guesser<'a> {
         Ok(())
     }
 
-    fn twins(&self, a: usize, b: usize) -> ImportError {
+    fn duplicate_header_error(&self, a: usize, b: usize) -> ImportError {
         let reason = "It is the first of two columns with this name.".to_owned();
         let first = Suggestion::from_values(Field::OnHand, (a + 1).to_string(), reason);
         let (name, a, b) = (quoted(&self.header.label(a)), a + 1, b + 1);

@@ -19,13 +19,13 @@ pub fn open(path: &Path) -> Result<Archive, ImportError> {
 
 /// Scans the XML written to it for outlines and merged cells. Without any, no sheet is read twice.
 #[derive(Default)]
-struct Marks {
+struct LayoutScanner {
     found: bool,
     /// The end of the last piece, since a word may straddle two.
     tail: Vec<u8>,
 }
 
-impl Write for Marks {
+impl Write for LayoutScanner {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.tail.extend(bytes);
         let has = |word: &str| memchr::memmem::find(&self.tail, word.as_bytes()).is_some();
@@ -42,7 +42,7 @@ impl Write for Marks {
 
 /// The format, and whether any sheet has an outline or merged cells.
 pub fn inspect(path: &Path) -> Result<(Format, bool), ImportError> {
-    let (mut archive, mut marks) = (open(path)?, Marks::default());
+    let (mut archive, mut marks) = (open(path)?, LayoutScanner::default());
     let mut left = MAX_BYTES;
     let mut packed = None;
     for index in 0..archive.len() {

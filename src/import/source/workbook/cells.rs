@@ -149,7 +149,7 @@ fn copy(book: &mut Workbook, sheet: &str, rows: &mut Rows) -> Result<(), ImportE
     match book {
         Sheets::Xlsx(book) => {
             let mut cells = book.worksheet_cells_reader(sheet).map_err(ImportError::damaged)?;
-            let looks: Vec<_> = cells.styles().iter().map(Look::of).collect();
+            let looks: Vec<_> = cells.styles().iter().map(CellStyle::of).collect();
             while let Some((cell, style)) =
                 cells.next_cell_with_style_id().map_err(ImportError::damaged)?
             {
@@ -163,7 +163,7 @@ fn copy(book: &mut Workbook, sheet: &str, rows: &mut Rows) -> Result<(), ImportE
         Sheets::Xlsb(book) => {
             let mut cells = book.worksheet_cells_reader(sheet).map_err(ImportError::damaged)?;
             while let Some(cell) = cells.next_cell().map_err(ImportError::damaged)? {
-                rows.add(cell.get_position(), cell.get_value(), Look::default())?;
+                rows.add(cell.get_position(), cell.get_value(), CellStyle::default())?;
             }
         }
         book => {
@@ -173,7 +173,7 @@ fn copy(book: &mut Workbook, sheet: &str, rows: &mut Rows) -> Result<(), ImportE
                 rows.add(
                     (top + row as u32, left + column as u32),
                     &borrowed(value),
-                    Look::default(),
+                    CellStyle::default(),
                 )?;
             }
         }
@@ -183,12 +183,12 @@ fn copy(book: &mut Workbook, sheet: &str, rows: &mut Rows) -> Result<(), ImportE
 
 /// What matters of a cell's style.
 #[derive(Clone, Copy, Default)]
-struct Look {
+struct CellStyle {
     width: usize,
     indent: u8,
 }
 
-impl Look {
+impl CellStyle {
     fn of(style: &Style) -> Self {
         let indent = style.alignment.as_ref().and_then(|alignment| alignment.indent);
         Self { width: padded_width(style), indent: indent.unwrap_or_default() }
@@ -209,7 +209,7 @@ struct Rows<'r> {
 }
 
 impl Rows<'_> {
-    fn add(&mut self, at: (u32, u32), value: &DataRef, look: Look) -> Result<(), ImportError> {
+    fn add(&mut self, at: (u32, u32), value: &DataRef, look: CellStyle) -> Result<(), ImportError> {
         let (line, column) = (u64::from(at.0) + 1, at.1 as usize);
         let text = text(value, look.width);
         if text.is_empty() || column >= MAX_COLUMNS {
