@@ -125,7 +125,7 @@ fn products_found(run: &Run) -> Vec<Product> {
 
 fn faults_of(run: &Run, case: &Case, found: &[Product]) -> Vec<String> {
     let answer = &Phrase::new(run.findings());
-    // Where one answer was due, offering it as another reading is not giving it.
+    // The doubt's options count towards the answer only in a case that asks for doubt.
     let options = run.doubt.iter().filter(|_| case.doubt).flat_map(|doubt| &doubt.options);
     let options: Vec<_> =
         options.flat_map(|it| [&it.label, &it.query]).map(|text| Phrase::new(text)).collect();
@@ -141,14 +141,14 @@ fn faults_of(run: &Run, case: &Case, found: &[Product]) -> Vec<String> {
     let faults: [(&str, Vec<String>); 3] = [
         ("missing", missing.map(Fact::label).collect()),
         ("must not say", forbidden.map(Fact::label).collect()),
-        ("other products", strays(answer, case, found)),
+        ("other products", unexpected_products(answer, case, found)),
     ];
     let faults = faults.into_iter().filter(|(_, things)| !things.is_empty());
     faults.map(|(fault, things)| format!("{fault}: {}", things.join(", "))).collect()
 }
 
 /// The products named that the question is not about: the sign of a wrong or unfiltered list.
-fn strays(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
+fn unexpected_products(answer: &Phrase, case: &Case, found: &[Product]) -> Vec<String> {
     if case.products.is_empty() && case.may_name.is_none() {
         return Vec::new();
     }

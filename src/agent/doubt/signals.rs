@@ -15,7 +15,7 @@ use crate::text::{self, shorten, words_and_digits};
 use crate::tool::{Certainty, Name, NameKind};
 use crate::units;
 
-/// A negation this few words before a tool's name passes that tool over.
+/// A negation within this many words before a tool's name means that the reason rejects that tool.
 const NEGATION_REACH: usize = 3;
 const MOST_IGNORED_NAMED: usize = 3;
 const CLEAR_MAJORITY: f64 = 2.0 / 3.0;
@@ -35,7 +35,7 @@ impl Deliberation<'_> {
             return Vec::new();
         }
         let by_examples = match self.agent.knows_arguments_of(&call.tool) {
-            true => self.against_examples(call).or_else(|| self.against_first_thought(call)),
+            true => self.against_examples(call).or_else(|| self.against_first_call(call)),
             false => None,
         };
         let found = [by_examples, self.against_reason(call), self.low_confidence(call)];
@@ -44,7 +44,8 @@ impl Deliberation<'_> {
 
     fn against_examples(&self, call: &Decision) -> Option<Signal> {
         let (settings, meaning) = (&self.agent.doubt, self.meaning_of(call));
-        // Another cause for declining is worth a second thought, but is no other reading to offer.
+        // Declining with another cause than the examples' is worth one retry, but no doubt after
+        // it.
         let any_cause = call.tool == DECLINE && self.set_aside.is_some();
         let agrees = |other: &Meaning| *other == meaning || any_cause && other.tool == DECLINE;
         let by_votes = self.nearest.by_votes();
@@ -76,8 +77,8 @@ impl Deliberation<'_> {
         Some(Signal { kind, detail })
     }
 
-    /// Being doubted can talk a model out of a right reading.
-    fn against_first_thought(&self, call: &Decision) -> Option<Signal> {
+    /// Whether the model, asked again, dropped a first call that the examples clearly supported.
+    fn against_first_call(&self, call: &Decision) -> Option<Signal> {
         let differs = |first: &&Decision| match first.tool == DECLINE {
             true => call.tool != DECLINE,
             false => self.meaning_of(first) != self.meaning_of(call),

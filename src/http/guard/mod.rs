@@ -1,4 +1,4 @@
-//! What every request passes before its route: its site, then its key.
+//! The checks on every request: first its Host and Origin, then its key.
 
 mod site;
 
@@ -32,12 +32,12 @@ pub async fn admit(
         match check_key(&settings.keys, &request) {
             Err(refusal) => refusal.into_response(),
             Ok(held) => {
-                // For a route whose body decides what it needs.
+                // For handlers that need more rights for some bodies, such as an AG-UI resume.
                 request.extensions_mut().insert(held);
                 let access = if held == Rights::All { Access::MayWrite } else { Access::ReadOnly };
                 request.extensions_mut().insert(access);
                 let caller = telemetry::Caller::from_headers(request.headers());
-                despite_panic(caller.scope(next.run(request))).await
+                catch_panic(caller.scope(next.run(request))).await
             }
         }
     };
@@ -47,7 +47,8 @@ pub async fn admit(
     response
 }
 
-/// The rights that a route needs; `None` where it holds no data. A new route is closed until listed.
+/// The rights that a route needs; `None` where it serves no data. A route that is not listed here
+/// needs a key, and every right unless its method only reads.
 pub fn rights_needed(method: &Method, path: &str) -> Option<Rights> {
     let asks = matches!(path, "/api/inventory/query" | "/api/agui" | "/mcp")
         || path.starts_with("/api/tools/")
@@ -91,7 +92,7 @@ fn bearer_token(request: &Request) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-async fn despite_panic(reply: impl Future<Output = Response>) -> Response {
+async fn catch_panic(reply: impl Future<Output = Response>) -> Response {
     AssertUnwindSafe(reply).catch_unwind().await.unwrap_or_else(|_| {
         let detail = "The request ended unexpectedly. Please report this with the service's log.";
         Problem::new(StatusCode::INTERNAL_SERVER_ERROR, detail).into_response()
@@ -104,7 +105,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_becomes_a_problem_that_does_not_repeat_it() {
-        let reply = despite_panic(async { panic!("private") }).await;
+        let reply = catch_panic(async { panic!("private") }).await;
         assert_eq!(reply.status(), 500);
         assert_eq!(reply.headers()[header::CONTENT_TYPE], "application/problem+json");
         let body = axum::body::to_bytes(reply.into_body(), 1024).await.unwrap();

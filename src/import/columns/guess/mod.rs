@@ -29,7 +29,7 @@ pub struct Guesser<'a> {
     taken: Vec<usize>,
     /// Fields that the user has settled, with or without a column.
     fixed: Vec<Field>,
-    /// Why the columns that are being assigned are.
+    /// The reason to report for the next columns that are assigned.
     reason: Option<String>,
     /// Guesses that are too weak to act on unasked.
     suggestions: Vec<Suggestion>,
@@ -63,7 +63,7 @@ impl<'a> Guesser<'a> {
         }
     }
 
-    /// Takes the user's word. Several quantity columns are one location each.
+    /// Applies a mapping that the user gave. Several quantity columns are one location each.
     pub fn fix(&mut self, field: Field, columns: &[usize], is_remembered: bool) {
         self.fixed.push(field);
         self.reason = is_remembered
@@ -146,7 +146,7 @@ impl<'a> Guesser<'a> {
         Err(ImportError::unsettled(problem, self.header, unsettled))
     }
 
-    /// The judged columns that nothing has taken.
+    /// The unassigned columns, among the first [`COLUMNS_JUDGED`].
     fn unused(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.contents.len()).filter(|at| !self.taken.contains(at))
     }
@@ -224,7 +224,7 @@ impl<'a> Guesser<'a> {
             }
             match columns[..] {
                 [a, b, ..] if field.is_quantity() && self.keys[a] == self.keys[b] && a != b => {
-                    return Err(self.twins(a, b));
+                    return Err(self.duplicate_header_error(a, b));
                 }
                 _ if field == Field::Barcode => columns.iter().for_each(|&c| self.assign(field, c)),
                 [column, ..] => self.assign(field, column),
@@ -234,7 +234,7 @@ impl<'a> Guesser<'a> {
         Ok(())
     }
 
-    fn twins(&self, a: usize, b: usize) -> ImportError {
+    fn duplicate_header_error(&self, a: usize, b: usize) -> ImportError {
         let reason = "It is the first of two columns with this name.".to_owned();
         let first = Suggestion::from_values(Field::OnHand, (a + 1).to_string(), reason);
         let (name, a, b) = (quoted(&self.header.label(a)), a + 1, b + 1);
