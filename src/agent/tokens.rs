@@ -37,6 +37,8 @@ pub fn tokenize(text: &str) -> Vec<Token> {
                 end += 1;
             }
             push_run(text, offset(start)..offset(end), &mut tokens);
+        } else if first == '×' {
+            tokens.push(Token { key: "x".to_owned(), span: offset(start)..offset(end) });
         } else if !first.is_whitespace() && !"*_`\"'“”‘’".contains(first) {
             tokens.push(Token { key: first.to_string(), span: offset(start)..offset(end) });
         }

@@ -159,7 +159,7 @@ async fn an_unknown_product_is_an_error_that_the_model_explains() {
 
 #[tokio::test]
 async fn an_unsupported_sentence_gives_way_to_the_tools_own() {
-    let draft = "The mouse is low. It has 40 left. Order soon.";
+    let draft = "The mouse is low. It has 40 left. It is low.";
     let app = TestApp::start([
         look_up("PRD002"),
         prose(draft),

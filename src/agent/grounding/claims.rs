@@ -105,11 +105,13 @@ impl<'a> Hearing<'a> {
                     Role::Filler if denial.is_none() && !phrase.labels.is_empty() => {
                         !self.holds(&Claim { phrase: phrase.clone(), is_denied: true })
                     }
-                    Role::Only => terms[at..]
-                        .iter()
-                        .take(4)
-                        .find(|it| it.is_number() || it.things().is_some())
-                        .is_some_and(Term::is_number),
+                    Role::Only => {
+                        let mut next = terms[at..].iter().take(4);
+                        match next.find(|it| it.is_number() || it.things().is_some()) {
+                            Some(term) => term.is_number() || evidence.is_a_list_of_one(),
+                            None => false,
+                        }
+                    }
                     role if role.compares() => {
                         has_compared = true;
                         self.compare(at, evidence) == Some(!is_denied)

@@ -58,6 +58,8 @@ pub fn split(terms: Vec<Term>) -> Vec<Clause> {
         match clauses.last_mut() {
             _ if !closed.terms.is_empty() => clauses.push(Clause { stop, ..closed }),
             Some(last) if stop.is_some() && last.stop != Some(':') => last.stop = stop,
+            // In "Tea (T1) and rice", the bracket does not lead on to the next name.
+            Some(last) if last.stop == Some(')') => last.stop = None,
             _ => {}
         }
     }
@@ -66,7 +68,14 @@ pub fn split(terms: Vec<Term>) -> Vec<Clause> {
 }
 
 /// Like [`split`], but keeps together what punctuation parts only for show.
-pub fn split_into_claims(terms: Vec<Term>) -> Vec<Clause> {
+pub fn split_into_claims(mut terms: Vec<Term>) -> Vec<Clause> {
+    // In "£4 at cost, or £6 at retail" both sides hold. Any other "or" is part of a denial.
+    let is_aside = |it: &[Term]| {
+        matches!(it[0].meaning, Meaning::Stop(',')) && it[1].spells(&["or"]) && it[2].is_money()
+    };
+    while let Some(comma) = terms.windows(3).position(is_aside) {
+        terms.remove(comma + 1);
+    }
     let mut clauses = Vec::<Clause>::new();
     for clause in split(terms) {
         match clauses.last_mut() {
@@ -97,10 +106,13 @@ fn belongs_to(last: &Clause, next: &Clause) -> bool {
     // "Reorder point: 20", but not "It is in stock: 20 left".
     let states_a_label =
         last.terms.len() > 1 && end.phrase().is_some_and(|it| !it.labels.is_empty());
+    // "Out of stock: 2" is a count.
+    let is_count = matches!((&last.terms[..], &next.terms[..]), ([label], [count]) if label.is(Role::Claim) && count.is_number());
     let is_field = last.stop == Some(':')
         && !last.has_figure()
         && !last.has(Role::Negation)
         && (is_cue(end) && !states_a_label && start.is_figure()
+            || is_count
             || last.terms.iter().all(is_filler));
     // "£5 (at cost)" and "17 left, in the Van".
     let is_text = |term: &Term| matches!(term.meaning, Meaning::Text(None));
@@ -110,7 +122,14 @@ fn belongs_to(last: &Clause, next: &Clause) -> bool {
         && next.stop != Some(':')
         && (end.is_number() && next.terms.len() == 1 && is_cue(start)
             || is_place && last.has_number());
-    is_code || follows_a_code || is_field || is_afterthought
+    // "At cost, it is worth £5" and "Value (at cost):".
+    let is_lead_in = matches!(last.stop, Some(',' | '('))
+        && last.claims().next().is_some()
+        && last.terms.iter().all(|it| {
+            is_filler(it)
+                || it.phrase().is_some_and(|it| !it.kinds.is_empty() && it.labels.is_empty())
+        });
+    is_lead_in || is_code || follows_a_code || is_field || is_afterthought
 }
 
 /// "Black tee" and "Mouse (PRD002)" are each one name, which must agree with itself.

@@ -26,6 +26,19 @@ impl WrittenDate {
     pub fn whole(self) -> Option<NaiveDate> {
         NaiveDate::from_ymd_opt(self.year?.try_into().ok()?, self.month, self.day?)
     }
+
+    /// Another day of the same month.
+    pub fn on(self, day: u32, year: Option<u32>) -> Self {
+        Self { day: Some(day), year: year.or(self.year), ..self }
+    }
+}
+
+impl std::fmt::Display for WrittenDate {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let month = Month::try_from(self.month as u8).ok().map(|month| month.name().to_owned());
+        let [day, year] = [self.day, self.year].map(|part| part.map(|it| it.to_string()));
+        out.write_str(&Vec::from_iter([day, month, year].into_iter().flatten()).join(" "))
+    }
 }
 
 /// The date that `tokens` start with: each way to read it, and how many tokens it takes.
@@ -80,7 +93,7 @@ fn spelled_out(keys: &[&str]) -> Option<(WrittenDate, usize)> {
     (!is_ordinary).then_some((WrittenDate { year, month, day }, end))
 }
 
-fn day_of(keys: &[&str]) -> Option<(u32, usize)> {
+pub fn day_of(keys: &[&str]) -> Option<(u32, usize)> {
     let ordinal =
         |key: &str| ORDINALS.split(' ').position(|word| word == key).map(|index| index as u32 + 1);
     let first = *keys.first()?;

@@ -66,6 +66,11 @@ impl Evidence {
         self.things.iter().flat_map(|thing| &thing.facts).chain(&self.whole)
     }
 
+    pub fn is_a_list_of_one(&self) -> bool {
+        let mut counts = self.whole.iter().filter(|fact| fact.kind == Fact::COUNT).peekable();
+        counts.peek().is_some() && counts.all(|fact| fact.amount() == Some(1.into()))
+    }
+
     /// Whether the results count or rank things, so that a sentence naming none is about them all.
     pub fn is_a_list(&self) -> bool {
         self.whole.iter().any(|fact| fact.kind == Fact::COUNT)

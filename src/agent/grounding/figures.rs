@@ -1,5 +1,7 @@
 //! Ties each figure of a clause to a fact of the same value, unit, kind, place and entry.
 
+use rust_decimal::Decimal;
+
 use super::claims::Hearing;
 use super::evidence::Known;
 use super::numbers;
@@ -10,6 +12,8 @@ use crate::units;
 
 /// The key in `[grounding.units]` of the words for one of anything.
 const PIECE: &str = "piece";
+/// After one of these, a figure may be rounded.
+const ROUGHLY: [&str; 4] = ["about", "approximately", "around", "roughly"];
 
 impl<'a> Hearing<'a> {
     /// Texts and dates go first, so that the cues which they leave are the numbers'.
@@ -38,7 +42,7 @@ impl<'a> Hearing<'a> {
     /// figure, and returns where the cues that it leaves to that one begin.
     fn tie(&mut self, at: usize, start: usize, next: Option<usize>) -> Option<usize> {
         let fits = |fact: &&Known| {
-            self.has_value(fact, &self.terms[at])
+            (self.has_value(fact, &self.terms[at]) || self.is_rounded(fact, at))
                 && self.is_in_place(fact)
                 && self.is_in_entry(fact)
         };
@@ -84,7 +88,13 @@ impl<'a> Hearing<'a> {
         let phrases = || cues.iter().filter_map(|cue| self.terms[*cue].phrase());
         let term = &self.terms[at];
         if let Some(counted) = fact.counting {
-            return phrases().any(|phrase| phrase.means(counted));
+            return phrases().any(|phrase| phrase.means(counted)) || self.is_a_bare_count(fact, at);
+        }
+        let is_a_part = self.terms[..at].iter().any(|it| it.is(Role::Part));
+        let can_be_a_part =
+            fact.place.is_some() || self.vocabulary.parts.iter().any(|it| it == fact.kind);
+        if is_a_part && term.is_number() && !can_be_a_part {
+            return false;
         }
         // "From" and "for" claim nothing, unless there is a fact that they announce.
         let before = self.word_before(at).and_then(|it| self.terms[it].phrase());
@@ -123,21 +133,56 @@ impl<'a> Hearing<'a> {
         }
         let is_usual = self.vocabulary.usual_kinds.iter().any(|kind| kind == fact.kind);
         if self.vocabulary.units.contains_key(fact.kind) {
-            return is_usual && matches!(term.meaning, Meaning::Number(_, Some(_)));
-        }
-        let mut weak = around.filter(|it| self.terms[*it].is(Role::WeakCue)).peekable();
-        if term.is_number() && weak.peek().is_some() {
-            return weak.all(|it| cues.contains(&it));
+            // In "4 tools" what was searched for stands as the unit, and in "Products: 4" the title does.
+            let next = self.terms.get(at + 1).map(|it| &it.meaning);
+            let is_titled = matches!(self.terms, [title, _] if title.keys.iter().any(|it| self.vocabulary.is_counted_in(it)));
+            let is_counted = fact.kind == Fact::COUNT
+                && (is_titled || matches!(next, Some(Meaning::Text(None))));
+            return is_usual && (is_counted || matches!(term.meaning, Meaning::Number(_, Some(_))));
         }
         let mut rivals = self.facts.iter().filter(|other| {
             other.has_the_type_of(fact) && !self.vocabulary.units.contains_key(other.kind)
         });
         // In "Order 10 pens and 4 pads", the 4 is an order too.
         let is_topic = |it: &Known| self.setting.topic.iter().any(|phrase| phrase.means(it.kind));
-        if rivals.clone().any(|it| is_topic(it)) && fact.place.is_none() {
+        let has_topic = rivals.clone().any(|it| is_topic(it)) && fact.place.is_none();
+        let mut weak = around.filter(|it| self.terms[*it].is(Role::WeakCue)).peekable();
+        if term.is_number() && weak.peek().is_some() {
+            // "The margin is 60%, or £3 each" is still about the margin.
+            let fits_too = |it: &Known| is_topic(it) && cues.iter().all(|cue| self.takes(it, *cue));
+            let leaves_the_topic =
+                term.is_money() && !is_topic(fact) && rivals.any(|it| fits_too(it));
+            return weak.all(|it| cues.contains(&it)) && !leaves_the_topic;
+        }
+        if has_topic {
             return is_topic(fact);
         }
         is_usual || fact.text.is_empty() && rivals.all(|other| other.kind == fact.kind)
+    }
+
+    /// "Yes, two products:" says no more than the count, where the result has only that one.
+    fn is_a_bare_count(&self, fact: &Known, at: usize) -> bool {
+        let mut counts = self.facts.iter().filter(|it| it.kind == fact.kind);
+        let is_idle =
+            |term: &Term| term.is_number() || term.is(Role::Filler) || term.is(Role::Only);
+        matches!(self.terms[at].meaning, Meaning::Number(_, Some(_)))
+            && self.terms.iter().all(is_idle)
+            && counts.all(|it| it.value == fact.value)
+    }
+
+    /// "About 33" stands for 33.1, but "about 1" not for 1.4: rounding may move a figure by a twentieth.
+    fn is_rounded(&self, fact: &Known, at: usize) -> bool {
+        let term = &self.terms[at];
+        let (Meaning::Number(said, unit), Some(exact)) = (&term.meaning, fact.amount()) else {
+            return false;
+        };
+        self.terms[..at].last().is_some_and(|it| it.spells(&ROUGHLY))
+            && exact.round_dp(said.normalize().scale()) == *said
+            && (exact - said).abs() <= exact.abs() / Decimal::from(20)
+            && self.has_value(
+                fact,
+                &Term { meaning: Meaning::Number(exact, unit.clone()), ..term.clone() },
+            )
     }
 
     fn has_value(&self, fact: &Known, term: &Term) -> bool {

@@ -5,7 +5,7 @@ use super::clauses::Clause;
 use super::evidence::{Evidence, Known};
 use super::reading::{Meaning, Term};
 use super::vocabulary::{Role, Vocabulary};
-use crate::tool::Fact;
+use crate::tool::{Fact, FactValue};
 
 /// All that an answer is held against.
 #[derive(Clone, Copy)]
@@ -54,7 +54,9 @@ impl<'a> Grounds<'a> {
         };
         let own = &self.evidence.things[thing].facts;
         let has_rival = |fact: &Known, among: &[Known]| {
-            fact.amount().is_some() && among.iter().any(|it| it.kind == fact.kind)
+            let is_money = |it: &Known| matches!(it.value, FactValue::Money(_));
+            let is_alike = |it: &Known| it.kind == fact.kind || is_money(it) && is_money(fact);
+            fact.amount().is_some() && among.iter().any(is_alike)
         };
         let is_sure = matches!(about, About::Named(_)) || self.evidence.things.len() == 1;
         let counts_things = clause.terms.iter().any(|term| {

@@ -61,7 +61,7 @@ impl<'a> Judge<'a> {
             (memory.heading, memory.topic, memory.place) = Default::default();
         }
         // A line such as "Low" under a name is about that name, unless it is set as a title.
-        let is_title = is_line
+        let is_title = (is_line || start.starts_with('#') || text.ends_with("**"))
             && matches!(clauses, [only] if is_one_term(only) && (only.first_name().is_some() || !has_focus || start.starts_with('#')));
         let mut judge = Self {
             grounds,
@@ -180,6 +180,9 @@ impl<'a> Judge<'a> {
                 return heard;
             }
         }
+        if let Some(total) = self.hear_as_a_total(clause) {
+            return Ok(total);
+        }
         let about = if self.is_about_things { About::Named } else { About::Implied };
         let verdicts = things.iter().enumerate().map(|(turn, thing)| {
             // In "A and B are the best sellers", only A must be the very best.
@@ -189,6 +192,19 @@ impl<'a> Judge<'a> {
         let verdict =
             verdicts.reduce(|all, this| if is_heading { all.or(this) } else { all.and(this) });
         verdict.unwrap_or(Err(&clause.terms[0]))
+    }
+
+    /// Once every thing is named, "for a total of £9" is the sum of a figure that they all have.
+    fn hear_as_a_total(&self, clause: &'a Clause) -> Option<Heard<'a>> {
+        let things = &self.grounds.evidence.things;
+        let follows_all = things.len() > 1 && (0..things.len()).all(|it| self.named.contains(&it));
+        let says_total = clause.terms.iter().flat_map(|it| &it.keys).any(|key| key == "total");
+        if !(follows_all && says_total && clause.first_name().is_none()) {
+            return None;
+        }
+        let heard = self.grounds.hear(clause, About::Whole, self.setting(false)).ok()?;
+        let is_summed = |sum: &&Known| things[0].facts.iter().any(|it| it.kind == sum.kind);
+        heard.facts.iter().all(is_summed).then_some(heard)
     }
 
     /// From here on each name must fit the clause, as after "Low:" or "2 products are low".
@@ -283,7 +299,8 @@ impl<'a> Judge<'a> {
             question: self.grounds.question,
             topic: &self.memory.topic,
             place: self.memory.place.as_ref(),
-            entry: &self.entry,
+            // The figures given so far may each be of another member of the group.
+            entry: if self.group.len() > 1 { &[] } else { &self.entry },
             is_exact: self.clauses.iter().any(Clause::has_number) || labels.count() > 1,
             is_heading,
         }

@@ -12,6 +12,7 @@ mod grounds;
 mod judge;
 mod opener;
 mod quoting;
+mod ranges;
 mod reading;
 mod table;
 #[cfg(test)]
@@ -80,7 +81,8 @@ impl Checker {
         results: &[&ToolOutput],
         vocabulary: &Vocabulary,
     ) -> Result<bool, Vec<Unsupported>> {
-        let evidence = &self.evidence;
+        let (evidence, in_full) = (&self.evidence, ranges::spelled_out(text));
+        let text = in_full.as_deref().unwrap_or(text);
         let mut terms = reading::terms(text, evidence, vocabulary);
         let whole = terms.clone();
         let opener = opener::take(&mut terms);
@@ -126,7 +128,7 @@ impl Checker {
 fn unsupported(term: &Term, sentence: &str) -> Unsupported {
     let text = sentence[term.span.clone()].to_owned();
     let kind = match &term.meaning {
-        Meaning::Number(_, Some(unit)) if numbers::currency(unit).is_some() => ClaimKind::Money,
+        _ if term.is_money() => ClaimKind::Money,
         Meaning::Number(..) | Meaning::Per(_) => ClaimKind::Quantity,
         Meaning::Date(_) => ClaimKind::Date,
         Meaning::Name(_) | Meaning::Text(_) => ClaimKind::Name,

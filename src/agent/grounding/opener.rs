@@ -7,11 +7,17 @@ use super::reading::{self, Term};
 use super::vocabulary::{Role, Vocabulary};
 use crate::tool::Fact;
 
-/// Removes the opening word from the terms. "No tea is left" has none.
+/// Removes the opening word from the terms. "No tea is left" has none, and "Sadly not" is a "No".
 pub fn take(terms: &mut Vec<Term>) -> Option<Term> {
-    let first = terms.first()?;
-    let stands_apart = terms.get(1).is_none_or(|next| next.keys.is_empty());
-    (first.spells(&["yes"]) || first.spells(&["no"]) && stands_apart).then(|| terms.remove(0))
+    let end = terms.iter().position(|term| term.keys.is_empty()).unwrap_or(terms.len());
+    let mut meaningful = (0..end).filter(|at| !terms[*at].is(Role::Filler));
+    let at = meaningful.next()?;
+    let is_no = terms[at].spells(&["no", "not"]) && meaningful.next().is_none();
+    // "Not in the inventory" denies something of its own.
+    let is_bare = terms[..end].iter().filter_map(Term::phrase).all(|it| it.labels.is_empty());
+    let word =
+        if terms[at].spells(&["yes"]) { "yes" } else { (is_no && is_bare).then_some("no")? };
+    Some(Term { keys: vec![word.to_owned()], ..terms.remove(at) })
 }
 
 /// A tool's verdict decides, or else what the question asks, or else the labels that things have.

@@ -63,6 +63,10 @@ impl Term {
         matches!(self.meaning, Meaning::Number(..))
     }
 
+    pub fn is_money(&self) -> bool {
+        matches!(&self.meaning, Meaning::Number(_, Some(unit)) if numbers::currency(unit).is_some())
+    }
+
     /// Whether it gives a value that a fact must hold.
     pub fn is_figure(&self) -> bool {
         matches!(self.meaning, Meaning::Number(..) | Meaning::Date(_) | Meaning::Text(_))

@@ -18,6 +18,7 @@ pub struct GroundingSettings {
     domain_roles: BTreeMap<Role, String>,
     weak_cues: Vec<String>,
     usual_kinds: Vec<String>,
+    parts: Vec<String>,
     kinds_without_figure: Vec<String>,
     units: BTreeMap<String, String>,
     cues: BTreeMap<String, Vec<String>>,
@@ -67,6 +68,7 @@ pub enum Role {
     Inquiry,
     Asking,
     Only,
+    Part,
     Per,
     Below,
     Above,
@@ -101,6 +103,7 @@ pub struct Vocabulary {
     phrases: HashMap<String, Vec<Arc<Phrase>>>,
     pub inquiry_words: HashSet<String>,
     pub usual_kinds: Vec<String>,
+    pub parts: Vec<String>,
     pub kinds_without_figure: Vec<String>,
     /// For each kind that has a unit of its own, the spellings of that unit.
     pub units: BTreeMap<String, Vec<String>>,
@@ -142,6 +145,7 @@ impl Vocabulary {
         Self {
             phrases,
             inquiry_words: phrase(&settings.inquiry_words).into_iter().collect(),
+            parts: settings.parts.clone(),
             usual_kinds: settings.usual_kinds.clone(),
             kinds_without_figure: settings.kinds_without_figure.clone(),
             units: settings.units.iter().map(|(kind, it)| (kind.clone(), spellings(it))).collect(),

@@ -194,10 +194,8 @@ impl Prices {
         let mut report = Report::default();
         report.add(&item, fields, |words| {
             let (currency, figures) = (item.currency.as_deref(), Figures::of(&item));
-            let (count, each) = (
-                words.amount(Fact::NEEDED, quantity, &item),
-                words.money("price", price, currency),
-            );
+            let (count, each) =
+                (words.amount("quoted", quantity, &item), words.money("price", price, currency));
             let mut text = format!(
                 "{count} x {each} comes to {}",
                 words.money("valueAtPrice", amount, currency)

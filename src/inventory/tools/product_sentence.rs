@@ -196,6 +196,9 @@ impl SentenceBuilder<'_> {
                 Some(available) => words.quantity(kind, available, None, place),
                 None => "not tracked".to_owned(),
             };
+            if place.is_some() && level.available == Some(Decimal::ZERO) {
+                words.sold_out_at(place);
+            }
             let at = place.map(|place| format!("at {}", words.text("location", place)));
             let at = at.unwrap_or_else(|| "with no location".to_owned());
             let bin = bin(words, level).map_or(String::new(), |bin| format!(" {bin}"));

@@ -256,7 +256,8 @@ fn figures(all: &Summary) -> Vec<Figure> {
     };
     let mut figures = vec![figure("Products", &all.products, None)];
     for total in all.on_hand.iter().take(MOST_NAMED) {
-        let note = total.unit.as_ref().map_or(String::new(), |unit| format!("{unit}, "));
+        let note = units::unless_piece(total.unit.as_deref())
+            .map_or(String::new(), |unit| format!("{unit}, "));
         figures.push(figure("On hand", &total.quantity, Some(note + "net of negative stock")));
     }
     for value in all.value.iter().take(MOST_NAMED) {

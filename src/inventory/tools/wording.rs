@@ -186,6 +186,11 @@ impl Wording {
         status.title()
     }
 
+    pub fn sold_out_at(&mut self, place: Option<&str>) {
+        let status = FactValue::Label(Status::OutOfStock.key());
+        self.0.add("status", status).place = place.map(str::to_owned);
+    }
+
     /// ", 3 past the best-before date", or nothing. The figures count such stock as any other.
     pub fn expired(&mut self, item: &Item, today: NaiveDate) -> String {
         let lots = item.levels.iter().flat_map(|level| level.lots.all());

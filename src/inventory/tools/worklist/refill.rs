@@ -77,6 +77,9 @@ pub async fn report(
                     item.unit.as_deref(),
                     Some(place),
                 );
+                if level.available <= Some(Decimal::ZERO) {
+                    words.sold_out_at(Some(place));
+                }
                 words.text(way, place);
                 words.0.add("worry", FactValue::Label("refill")).place = Some(place.to_owned());
                 format!("{amount} at {}", words.text("location", place))
