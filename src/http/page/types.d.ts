@@ -133,13 +133,16 @@ export interface Proposal extends Omit<ProposalCard, "type"> {
 
 export interface ProposedCall {
   tool: string;
+  server: string;
   arguments: unknown;
 }
 
 export interface CallOutcome {
   status: "ok" | "error" | "unknown";
-  sentence: string | null;
+  sentence: string;
   result: unknown;
+  /** While the call is under way: when the wait for its reply ends. */
+  awaitedUntil?: string;
 }
 
 export interface TotalsCard extends List {

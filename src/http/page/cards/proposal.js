@@ -4,7 +4,7 @@ import { Problem, json } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { moment, number, plural, quantity, words } from "../lib/format.js";
 import { action, badge, notice } from "../lib/widgets.js";
-import { callOutcome, proposedCall } from "./call.js";
+import { awaitingReply, callOutcome, isUnderWay, proposedCall } from "./call.js";
 /** @import { Tone } from "../lib/widgets.js" */
 /** @import { Proposal, ProposedChange } from "../types.js" */
 
@@ -12,6 +12,7 @@ export const PROPOSALS = "api/proposals";
 
 /** A longer wait overflows `setTimeout`, which then fires at once. */
 const LONGEST_WAIT_MS = 2 ** 31 - 1;
+const POLL_MS = 1500;
 
 /** @type {Record<Proposal["status"], [string, Tone]>} */
 const STATUSES = {
@@ -21,22 +22,34 @@ const STATUSES = {
   expired: ["Expired", "plain"],
 };
 
-/** @param {Proposal} proposal */
-export function proposalBadge({ status }) {
-  return badge(...STATUSES[status]);
+/**
+ * A green "Approved" would pass for success, which an approved call need not have had.
+ * @param {Pick<Proposal, "status" | "outcome">} proposal
+ * @returns {[string, Tone]}
+ */
+function standing({ status, outcome }) {
+  if (isUnderWay(outcome)) return ["Approved, under way", "plain"];
+  if (outcome?.status === "error") return ["Approved, but failed", "bad"];
+  if (outcome?.status === "unknown") return ["Approved, no reply", "warn"];
+  return STATUSES[status];
+}
+
+/** @param {Pick<Proposal, "status" | "outcome">} proposal */
+export function proposalBadge(proposal) {
+  return badge(...standing(proposal));
 }
 
 /**
  * What is proposed. It has no status until its run has ended.
  * @param {Pick<Proposal, "summary" | "changes"> & Partial<Proposal>} proposal
  */
-export function proposed({ summary, changes, status, call }) {
+export function proposed({ summary, changes, status, call, outcome }) {
   const [isCall, isApproved] = [changes.length === 0, status === "approved"];
   const done = isCall ? "Call sent" : "Change made";
   const title = isApproved ? done : `Proposed ${isCall ? "call" : "change"}`;
   // A long list scrolls, so the title says how much is being approved.
   const count = changes.length > 1 ? ` (${plural(changes.length, "line")})` : "";
-  const state = status ? badge(...STATUSES[status]) : badge("Nothing changed");
+  const state = status ? proposalBadge({ status, outcome }) : badge("Nothing changed");
   const about = { class: "moves", tabindex: 0, "aria-label": "Before and after" };
   return [
     h("div", "card-head", h("h3", {}, title, count), state),
@@ -83,31 +96,47 @@ export function liveProposal(first, settled) {
   const path = `${PROPOSALS}/${encodeURIComponent(first.id)}`;
   const element = h("div", { class: "card", "data-card": "proposal", tabindex: -1 });
   const failure = h("div");
+  let shown = first;
 
   /** @param {Proposal} proposal */
   const draw = (proposal) => {
+    shown = proposal;
     element.dataset.status = proposal.status;
     const ending = proposal.status === "pending" ? [choices, readOnly, failure] : verdict(proposal);
     fill(element, proposed(proposal), h("div", "card-foot stack", ending));
+    if (isUnderWay(proposal.outcome)) awaitReply();
+  };
+  // It goes on behind another view, and ends with the service's own wait.
+  const awaitReply = async () => {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    /** @type {Proposal} */
+    const latest = await json(path).catch(() => shown);
+    if (isUnderWay(latest.outcome)) awaitReply();
+    else redraw(latest);
+  };
+  /** @param {Proposal} proposal */
+  const redraw = (proposal) => {
+    const hadFocus = element.contains(document.activeElement);
+    draw(proposal);
+    if (hadFocus) element.focus({ preventScroll: true });
+    announce(`${standing(proposal)[0]}: ${proposal.summary}`);
+    settled?.(proposal);
   };
   /** @param {Proposal} proposal */
   const update = (proposal) => {
     // A slow reply must not bring the buttons back.
-    if (proposal.status === "pending" || element.dataset.status !== "pending") return;
-    const hadFocus = element.contains(document.activeElement);
-    draw(proposal);
-    if (hadFocus) element.focus({ preventScroll: true });
-    announce(`${STATUSES[proposal.status][0]}: ${proposal.summary}`);
-    settled?.(proposal);
+    if (proposal.status !== "pending" && shown.status === "pending") redraw(proposal);
   };
   // Where the service does not answer, the buttons stay, and pressing one says so.
   const recheck = () => json(path).then(update, () => {});
   /** @param {string} verb */
   const decide = (verb) => async () => {
+    if (first.call && verb === "approve") fill(failure, awaitingReply());
     try {
       update(await json(`${path}/${verb}`, { method: "POST" }));
     } catch (error) {
-      if (error instanceof Problem && error.status === 409) await recheck();
+      // It may have been decided elsewhere, or by this request if only its reply was lost.
+      if (!(error instanceof Problem) || error.status === 409) await recheck();
       throw error;
     }
   };
@@ -134,8 +163,8 @@ export function liveProposal(first, settled) {
 }
 
 /** @param {Proposal} proposal */
-function verdict({ status, detail, call, outcome }) {
-  if (status === "approved" && call) return callOutcome(outcome);
+function verdict({ status, detail, outcome }) {
+  if (outcome) return callOutcome(outcome);
   if (status === "approved") return notice("good", "The change is recorded, with these figures.");
   if (status === "rejected") return notice("plain", "Nothing was changed.");
   return notice("warn", h("p", {}, "Nothing was changed."), detail && h("p", {}, detail));

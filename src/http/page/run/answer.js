@@ -84,6 +84,7 @@ export function groundingMark({ status, grounding, doubt, proposals }) {
   switch (grounding.status) {
     case "verified":
       // Beside a proposal, a tick would read as "done".
+      if (proposals.some(({ call }) => call)) return null;
       if (proposals.length > 0) return h("span", "mark", "Its figures were checked when proposed");
       return h("span", "mark good", icon("check"), "Checked against the results");
     case "replaced":

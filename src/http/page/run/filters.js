@@ -1,5 +1,6 @@
 // The form above the list of runs. Its fields have the names that `GET /api/runs` takes.
 
+import { about } from "../lib/about.js";
 import { toolNames } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
@@ -47,13 +48,19 @@ export function runFilters(filters, apply) {
     const value = filters.get(name);
     return value && toggle(name, value, label(value), true);
   });
+  const sources = choice("source", "Any source", Object.entries(SOURCES));
+  about().then(
+    ({ hasInventory }) =>
+      hasInventory || sources.querySelector("[value=import]:not(:checked)")?.remove(),
+    () => {},
+  );
   const search = { type: "search", name: "q", value: filters.get("q") };
   return filterForm(
     (chosen) => apply(withMark(chosen)),
     field("Search", h("input", { ...search, placeholder: "Words in a question or answer" })),
     field("Tool", toolChoice(filters.get("tool"))),
     field("Status", choice("status", "Any status", statuses)),
-    field("Source", choice("source", "Any source", Object.entries(SOURCES))),
+    field("Source", sources),
     field("Mark", select([["", "Any mark"], ...MARKS], mark, { name: "mark" })),
     h(
       "div",

@@ -17,6 +17,14 @@ export function runPath(id) {
   return `api/runs/${encodeURIComponent(id)}`;
 }
 
+/**
+ * Whether another program made the call, so that this service's model had no part in it.
+ * @param {Run} run
+ */
+export function isOutsideCall({ source }) {
+  return source === "mcp" || source === "direct";
+}
+
 /** @param {Run} run */
 export function runTitle({ source, query }) {
   return source === "import" ? "Which columns does this file have?" : query;

@@ -59,7 +59,7 @@ function toolCall(decision) {
   // Only a tool that returned has a sentence, and a time.
   const took = decision.sentence === null ? "did not finish" : duration(decision.durationMs);
   const record = terms("record", [
-    ["The model wrote", listing(decision.rawCall)],
+    ["The call as written", listing(decision.rawCall)],
     ["The tool said", decision.sentence],
     ["The tool returned", decision.result !== null && listing(decision.result)],
   ]);

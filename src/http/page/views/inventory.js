@@ -1,14 +1,13 @@
 // The stock itself. It is made once, so a file half checked waits while another view is shown.
 
 import { Importer } from "../inventory/importer.js";
-import { pendingProposals } from "../inventory/pending.js";
 import { ProductBrowser } from "../inventory/products.js";
 import { summaryFigures } from "../inventory/summary.js";
 import { IMPORTS } from "../inventory/upload.js";
-
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { heading, loader, notice } from "../lib/widgets.js";
+import { pendingProposals } from "../run/pending.js";
 
 const SAMPLE =
   "These are sample products, not your stock. The first stock file that is imported replaces them.";
@@ -25,7 +24,7 @@ const loadTotals = loader(totals, "Loading the totals…", async () => {
   return [isSample && notice("warn", SAMPLE), h("div", "card", summaryFigures(summary))];
 });
 const products = new ProductBrowser(stockChanged);
-const pending = pendingProposals(stockChanged);
+const pending = pendingProposals(({ status }) => status === "approved" && stockChanged());
 const importer = new Importer(refresh);
 const title = heading("Inventory", "The stock that every answer is drawn from.");
 const view = h("div", "page", title, totals, pending.element, importer.element, products.element);

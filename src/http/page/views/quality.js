@@ -45,7 +45,7 @@ function drawQuality({ runs, marked, correct, sample, stated, measured, confusio
   const scope = h(
     "p",
     "card-note",
-    "Only questions count here, not imports or calls from other programs. ",
+    "Only questions count here, not the other sources under Runs. ",
     isPartial &&
       `The figures below are from the latest ${number(sample.marked)} marked and ${number(sample.unmarked)} unmarked runs. `,
     marked > correct && h("a", { href: runsLink({ correct: "false" }) }, "See the wrong runs"),

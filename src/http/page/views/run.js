@@ -11,7 +11,7 @@ import { markdown } from "../run/markdown.js";
 import { backToRuns } from "../run/place.js";
 import { drawProbe } from "../run/probe.js";
 import { replays } from "../run/replays.js";
-import { runPath, runTitle, sourceBadge, timing } from "../run/summary.js";
+import { isOutsideCall, runPath, runTitle, sourceBadge, timing } from "../run/summary.js";
 import { timeline } from "../run/timeline.js";
 /** @import { Grounding, Run } from "../types.js" */
 
@@ -91,14 +91,20 @@ function drawRun(run) {
     copyLink(),
   );
   const happened = run.turns.length + run.decisions.length > 0;
+  // A call's own title holds its arguments, which the timeline shows better.
+  const tool = isOutsideCall(run) && run.decisions.at(0)?.tool;
+  const title = tool ? `Call to ${tool}` : runTitle(run);
+  const setup = isOutsideCall(run)
+    ? "The settings and tools at the time"
+    : "The model, settings and tools it saw";
   return [
-    h("div", "heading", h("div", {}, h("h1", {}, runTitle(run)), particulars(run)), actions),
+    h("div", "heading", h("div", {}, h("h1", {}, title), particulars(run)), actions),
     run.source === "import" && listing(run.query),
     probed,
     answerPanel(run),
     replayed?.section,
     happened && h("section", "stack", h("h2", {}, "Timeline"), timeline(run)),
-    Boolean(run.setup) && disclosure("The model, settings and tools it saw", listing(run.setup)),
+    Boolean(run.setup) && disclosure(setup, listing(run.setup)),
   ];
 }
 
@@ -112,7 +118,7 @@ function particulars(run) {
     runBadge(run),
     sourceBadge(run),
     h("span", {}, timing(run)),
-    run.model && h("span", {}, run.model),
+    run.model && h("span", {}, isOutsideCall(run) && "Client: ", run.model),
     h("span", {}, "Run ", h("code", "run-id", run.id)),
     hasThread && h("a", { href: thread }, "Its conversation"),
     run.replayOf && h("a", { href: runLink(run.replayOf) }, "The run that it replays"),
@@ -134,13 +140,13 @@ function copyLink() {
 function answerPanel(run) {
   const { buttons, slot } = feedback(run);
   // An outside client gets the tool's own words, so there was no draft to check.
-  const isOutsideCall = run.source === "mcp" || run.source === "direct";
-  const checked = !isOutsideCall && groundingMark(run);
+  const isCall = isOutsideCall(run);
+  const checked = !isCall && groundingMark(run);
   return h(
     "section",
     "panel stack",
-    h("h2", "label", isOutsideCall ? "Result" : "Answer"),
-    isOutsideCall ? h("p", "prose", run.response) : markdown(run.response),
+    h("h2", "label", isCall ? "Result" : "Answer"),
+    isCall ? h("p", "prose", run.response) : markdown(run.response),
     run.proposals.map((proposal) => liveProposal(proposal)),
     shortfall(run),
     run.grounding.status === "replaced" && draft(run.grounding),

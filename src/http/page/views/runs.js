@@ -1,6 +1,7 @@
 // Stored runs, with filters that live in the address so that a search can be shared.
 
 import { proposalBadge } from "../cards/proposal.js";
+import { about } from "../lib/about.js";
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
@@ -8,6 +9,7 @@ import { action, badge, empty, heading, loader } from "../lib/widgets.js";
 import { runBadge, runLink } from "../run/answer.js";
 import { confidences, wasSetAside } from "../run/decision.js";
 import { runFilters } from "../run/filters.js";
+import { pendingProposals } from "../run/pending.js";
 import { keepPlace, placeIn } from "../run/place.js";
 import { markBadge, runTitle, sourceBadge, timing } from "../run/summary.js";
 /** @import { Decision, Run, RunPage } from "../types.js" */
@@ -25,14 +27,20 @@ export function runsView(filters) {
     await load();
     return `${plural(results.querySelectorAll("li").length, "run")} shown.`;
   });
-  load().then(() => {
+  const pending = pendingProposals(load);
+  // Another program's calls wait in no conversation, and there may be no Inventory view to list them.
+  const listed = about().then(
+    ({ hasInventory }) => (hasInventory ? undefined : pending.refresh()),
+    () => {},
+  );
+  Promise.all([load(), listed]).then(() => {
     const link = place && results.querySelector(`a[href="${CSS.escape(runLink(place.runId))}"]`);
     if (!place || !(link instanceof HTMLElement) || !link.isConnected) return;
     scrollBy(0, link.getBoundingClientRect().top - place.top);
     link.focus({ preventScroll: true });
   });
   const lead = "Every question and call, with the decisions behind its answer.";
-  return h("div", "page", heading("Runs", lead), form, results);
+  return h("div", "page", heading("Runs", lead), pending.element, form, results);
 }
 
 /**

@@ -4,21 +4,21 @@ import { PROPOSALS, liveProposal } from "../cards/proposal.js";
 import { json } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { loader } from "../lib/widgets.js";
-import { runLink } from "../run/answer.js";
+import { runLink } from "./answer.js";
 /** @import { Proposal } from "../types.js" */
 
-/** @param {() => void} stockChanged */
-export function pendingProposals(stockChanged) {
+/** @param {(proposal: Proposal) => void} settled hears when one stops waiting */
+export function pendingProposals(settled) {
   const element = h("div");
   /** @param {Proposal} proposal */
   const draw = (proposal) =>
     h(
       "div",
       "waiting",
-      liveProposal(proposal, ({ status }) => status === "approved" && stockChanged()),
+      liveProposal(proposal, settled),
       proposal.runId && h("a", { class: "small", href: runLink(proposal.runId) }, "Run details"),
     );
-  const refresh = loader(element, "Looking for proposed changes…", async () => {
+  const refresh = loader(element, "Looking for proposals…", async () => {
     /** @type {Proposal[]} */
     const items = (await json(`${PROPOSALS}?status=pending`)).items;
     const about = { class: "stack", "aria-label": "Proposed changes" };
