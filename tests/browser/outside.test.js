@@ -73,7 +73,7 @@ test("another program's call waits under Runs, and is shown as it will be sent",
     "Sent to Ada.",
     "Ada should know.",
   );
-  assert.doesNotMatch(await page.getByRole("main").innerText(), /Replay|Test the|The model/);
+  assert.doesNotMatch(await page.getByRole("main").innerText(), /Replay|Test the|model|not run/);
   await assertUsable(page);
 });
 

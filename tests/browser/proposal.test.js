@@ -5,6 +5,7 @@ import { PHONE, askOnPage, assertUsable, downloaded, enterKey, openPage } from "
 import { press, shows, visit } from "./support/page.js";
 import { MOUSE_ANSWER, WORKSHOP, aboutMouse, proposing } from "./support/stock.js";
 
+const WAITS = "Nothing changes until it is approved.";
 const card = (scope) => scope.locator("[data-card=proposal]");
 const onHand = async (api, q) => (await api(`/api/inventory/products?q=${q}`)).items[0].onHand;
 
@@ -27,22 +28,36 @@ test("a proposal waits while questions go on, and changes the stock once approve
   model.script(...aboutMouse());
   await shows(await askOnPage(page, "PRD002?"), MOUSE_ANSWER);
   assert.equal(await onHand(api, "PRD002"), "4");
+  await shows(exchange, WAITS);
   await press(exchange, "Approve");
   await shows(card(exchange), "Change made", "Approved");
+  assert.equal(await page.getByText(WAITS).count(), 0);
   assert.equal(await onHand(api, "PRD002"), "1");
   assert.equal(await card(exchange).getByRole("button").count(), 0);
 
   await page.reload();
   await shows(card(page), "Approved");
+  assert.equal(await page.getByText(WAITS).count(), 0);
+  await visit(page, "Runs");
+  await shows(page.locator(".runs"), "Write off 3 Wireless Mouse");
+  assert.equal(await page.getByText(WAITS).count(), 0);
+});
+
+test("an approval whose reply was lost shows that it was made", async (t) => {
+  const tab = await openPage(t);
+  await tab.page.route("**/approve", (route) => route.fetch().then(() => route.abort()));
+  await press(await binMice(tab), "Approve");
+  await shows(card(tab.page), "Change made");
 });
 
 test("a proposal is rejected on its run's page, and the conversation catches up", async (t) => {
   const tab = await openPage(t);
   const { page, api } = tab;
   await (await binMice(tab)).getByRole("link", { name: "Run details" }).click();
-  await shows(page.getByRole("main"), "Timeline");
+  await shows(page.getByRole("main"), "Timeline", WAITS);
   await press(page, "Reject");
   await shows(card(page), "Rejected", "Nothing was changed.");
+  assert.doesNotMatch(await page.locator(".panel").innerText(), /until it is approved/);
   await visit(page, "Ask");
   await shows(page.locator(".exchange .card"), "Rejected");
   assert.equal(await onHand(api, "PRD002"), "4");

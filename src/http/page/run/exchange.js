@@ -1,7 +1,6 @@
 // One question in the conversation, drawn as its events arrive.
 
 import { drawCard } from "../cards/card.js";
-import { liveProposal } from "../cards/proposal.js";
 import { Problem, parseJson } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
@@ -10,6 +9,7 @@ import { answerParts, groundingMark, runLink, shortfall } from "./answer.js";
 import { drawDecision } from "./decision.js";
 import { doubtNotice, findings } from "./doubt.js";
 import { feedback } from "./feedback.js";
+import { currentAnswer, proposalOf } from "./proposals.js";
 /** @import { Call, Card, Doubt, Placement, Run, StreamEvent } from "../types.js" */
 
 /** @typedef {{ call: Call, argumentText: string, element: HTMLElement }} Step */
@@ -95,18 +95,22 @@ export class Exchange {
    */
   finish(run) {
     this.runId = run.id;
+    /** @param {string} answer */
+    const rewrite = (answer) => {
+      this.#text = answer;
+      this.#layOut();
+    };
     for (const decision of run.decisions) {
       this.#show(decision);
       const proposal = run.proposals.find(({ decisionId }) => decisionId === decision.id);
       if (proposal) {
         this.#cards.get(decision.id)?.remove();
-        this.#cards.set(decision.id, liveProposal(proposal));
+        this.#cards.set(decision.id, proposalOf(run, proposal, rewrite));
       } else if (decision.card) this.#addCard(decision.id, decision.card);
     }
-    this.#text = run.response;
     this.#doubt = run.doubt;
     this.#placements = run.placements;
-    this.#layOut();
+    rewrite(currentAnswer(run));
     if (run.status !== "completed") {
       const again = run.status !== "running" && this.#askAgain();
       return fill(this.#ending, shortfall(run), h("div", "footer", again, this.#link()));

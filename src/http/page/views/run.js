@@ -1,6 +1,5 @@
 // One stored run, at an address that can be shared.
 
-import { liveProposal } from "../cards/proposal.js";
 import { json, post } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { words } from "../lib/format.js";
@@ -10,6 +9,7 @@ import { feedback } from "../run/feedback.js";
 import { markdown } from "../run/markdown.js";
 import { backToRuns } from "../run/place.js";
 import { drawProbe } from "../run/probe.js";
+import { currentAnswer, proposalOf } from "../run/proposals.js";
 import { replays } from "../run/replays.js";
 import { isOutsideCall, runPath, runTitle, sourceBadge, timing } from "../run/summary.js";
 import { timeline } from "../run/timeline.js";
@@ -142,12 +142,16 @@ function answerPanel(run) {
   // An outside client gets the tool's own words, so there was no draft to check.
   const isCall = isOutsideCall(run);
   const checked = !isCall && groundingMark(run);
+  const answer = h("div", "stack");
+  /** @param {string} text */
+  const write = (text) => fill(answer, isCall ? text && h("p", "prose", text) : markdown(text));
+  write(currentAnswer(run));
   return h(
     "section",
     "panel stack",
     h("h2", "label", isCall ? "Result" : "Answer"),
-    isCall ? h("p", "prose", run.response) : markdown(run.response),
-    run.proposals.map((proposal) => liveProposal(proposal)),
+    answer,
+    run.proposals.map((proposal) => proposalOf(run, proposal, write)),
     shortfall(run),
     run.grounding.status === "replaced" && draft(run.grounding),
     run.status !== "running" && [h("div", "footer", checked, buttons), slot],

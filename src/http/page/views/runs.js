@@ -11,6 +11,7 @@ import { confidences, wasSetAside } from "../run/decision.js";
 import { runFilters } from "../run/filters.js";
 import { pendingProposals } from "../run/pending.js";
 import { keepPlace, placeIn } from "../run/place.js";
+import { currentAnswer } from "../run/proposals.js";
 import { markBadge, runTitle, sourceBadge, timing } from "../run/summary.js";
 /** @import { Decision, Run, RunPage } from "../types.js" */
 
@@ -95,7 +96,7 @@ function runRow(run, filters) {
     {},
     link,
     h("span", "when", timing(run)),
-    h("p", "gist", run.error?.detail ?? run.response),
+    h("p", "gist", run.error?.detail ?? gist(run)),
     h(
       "div",
       "traits",
@@ -112,6 +113,11 @@ function runRow(run, filters) {
       weakest && confidences(weakest),
     ),
   );
+}
+
+/** @param {Run} run */
+function gist(run) {
+  return currentAnswer(run).trim() || run.proposals.map(({ summary }) => summary).join(" ");
 }
 
 /** @param {Decision} decision */
