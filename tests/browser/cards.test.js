@@ -100,3 +100,26 @@ test("money has its currency, and the same decimals down a column", async (t) =>
   await lists(card.locator("td[data-key=amount]"), ["£1.88", "£198.00"]);
   assert.match(await downloaded(card, "Download CSV: To order"), /"Currency"\r\n.*,1\.875,.*"£"/);
 });
+
+test("a short list is shown whole, and a top five is titled as one", async (t) => {
+  const rows = Array.from({ length: 12 }, (_, n) => `P${n},Part ${n},${n + 1},2`);
+  const { call } = await openShop(t, ["SKU,Name,Quantity,Cost", ...rows].join("\n"), PHONE);
+  const hidesRows = (card) =>
+    card.locator(".scroller").evaluate((it) => it.scrollHeight > it.clientHeight);
+  const top = (await call("listProducts", { sort: "value", limit: 5 })).card;
+  await shows(top.locator("h3"), "The 5 products with the highest value");
+  assert.equal(await hidesRows((await call("listProducts", { limit: 10 })).card), false);
+  const long = (await call("listProducts", { limit: 12 })).card;
+  assert.equal(await hidesRows(long), true);
+  await shows(long, "12 rows");
+});
+
+test("an order names each line's supplier in sight, and keeps its formula folded", async (t) => {
+  const { call } = await openShop(t, WORKSHOP, PHONE);
+  const { card } = await call("getReorderSuggestions", {});
+  await shows(card.locator("td[data-key=name]"), "Wall Plugs 6 mm SKU FX-310 Boltworks");
+  assert.doesNotMatch(await card.innerText(), /Order = /);
+  await card.getByText("How the amounts are worked out").click();
+  await shows(card, "Order = ");
+  assert.match(await downloaded(card, "Download CSV: To order"), /"Supplier"/);
+});

@@ -1,6 +1,7 @@
 // Draws a tool's result from its card.
 
 import { h } from "../lib/dom.js";
+import { disclosure } from "../lib/widgets.js";
 import { listHead } from "./head.js";
 import { history } from "./history.js";
 import { listRows, restOfList } from "./list.js";
@@ -43,12 +44,14 @@ function contentOf(card) {
 function list(card) {
   const { rows, note, orders = [], empty } = card;
   const none = card.type === "order" ? "Nothing needs ordering." : "No product matches.";
+  const isFormula = card.type === "order";
   return [
     listHead(card),
     rows.length > 0 ? listRows(card) : h("p", "card-body muted", empty ?? none),
     restOfList(card),
     orders.length > 0 && supplierOrders(orders),
-    note && h("p", "card-note", note),
+    note &&
+      h("div", "card-note", isFormula ? disclosure("How the amounts are worked out", note) : note),
   ];
 }
 

@@ -5,16 +5,16 @@ import { h } from "../lib/dom.js";
 import { saveCsv, saveCsvText } from "../lib/download.js";
 import { number } from "../lib/format.js";
 import { action } from "../lib/widgets.js";
+import { MOST_ROWS_UNSCROLLED } from "./table.js";
 /** @import { List } from "../types.js" */
 
-/** A longer table scrolls, which is easy to miss, so its length is said. */
-const ROWS_IN_SIGHT = 4;
 const CURRENCY = { key: "currency", label: "Currency" };
 
 /** @param {List} list */
 export function listHead({ title, total, columns, rows, csv }) {
   const partial = total !== undefined && total > rows.length;
-  const count = rows.length > ROWS_IN_SIGHT && `${number(rows.length)} rows`;
+  // That a table scrolls is easy to miss, so its length is said.
+  const count = rows.length > MOST_ROWS_UNSCROLLED && `${number(rows.length)} rows`;
   const extent = partial ? `Showing ${number(rows.length)} of ${number(total)}` : count;
   // The request carries the key, so it goes to this service only.
   const whole = csv?.match(/^\/?(api\/.*)/)?.[1];

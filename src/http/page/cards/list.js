@@ -8,6 +8,7 @@ import { plainCell, table } from "./table.js";
 /**
  * A SKU stands labelled under its name, and a unit under its figure. In columns of their own they
  * push the quantity off a phone's screen, and a SKU such as 14 is then taken for the quantity.
+ * A supplier stands under the name too: as the last of many columns it would be out of sight.
  * @param {List} list
  */
 export function listRows({ title, columns, rows }) {
@@ -16,11 +17,14 @@ export function listRows({ title, columns, rows }) {
   const prices = columns.filter((column) => column.money === "price");
   const decimals = new Map(prices.map(({ key }) => [key, decimalsOf(key)]));
   const measured = columns.find(({ numeric }, at) => numeric && columns[at + 1]?.key === "unit");
-  const shown = columns.filter(({ key }) => key !== "sku" && !(key === "unit" && measured));
+  const hasSupplier = ["name", "supplier"].every((key) => columns.some((it) => it.key === key));
+  const folded = ["sku", hasSupplier && "supplier", measured && "unit"];
+  const shown = columns.filter(({ key }) => !folded.includes(key));
   return table(title, shown, rows, (column, row) => {
     const text = String(row[column.key] ?? "");
-    if (column.key === "name" && row.sku && row.sku !== text) {
-      return [text, h("p", "label", `SKU ${row.sku}`)];
+    if (column.key === "name") {
+      const about = [row.sku && row.sku !== text && `SKU ${row.sku}`, hasSupplier && row.supplier];
+      return [text, ...about.filter(Boolean).map((line) => h("p", "label", String(line)))];
     }
     const unit = column === measured && unitAfterFigure(String(row.unit ?? ""));
     if (unit) return [number(row[column.key]), h("p", "label", unit)];

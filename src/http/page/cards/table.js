@@ -7,6 +7,9 @@ import { badge } from "../lib/widgets.js";
 /** @import { Tone } from "../lib/widgets.js" */
 /** @import { Column, Figure, Row } from "../types.js" */
 
+/** A longer table scrolls. A few hidden rows would be missed, so a shorter one is shown whole. */
+export const MOST_ROWS_UNSCROLLED = 10;
+
 /** @type {Map<string, [string, Tone]>} */
 export const STOCK_STATUSES = new Map([
   ["in_stock", ["In Stock", "good"]],
@@ -47,9 +50,15 @@ export function table(label, columns, rows, cell = plainCell) {
     const cells = columns.map((column) => h("td", about(column), cell(column, row)));
     return h("tr", {}, cells);
   });
+  const isLong = rows.length > MOST_ROWS_UNSCROLLED;
   return h(
     "div",
-    { class: "scroller", tabindex: 0, role: "group", "aria-label": label },
+    {
+      class: isLong ? "scroller long" : "scroller",
+      tabindex: 0,
+      role: "group",
+      "aria-label": label,
+    },
     h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)),
   );
 }
