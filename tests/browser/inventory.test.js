@@ -38,7 +38,7 @@ test("a dropped file is checked, confirmed and undone", async (t) => {
   await page.reload();
   await press(page, "Undo");
   await shows(totals(page), "Products 4", "On hand 63");
-  await shows(importer(page), "The import was undone.");
+  await shows(importer(page), "was undone.");
 });
 
 test("a column that was not recognised, or was guessed wrong, can be mapped", async (t) => {

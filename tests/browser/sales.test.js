@@ -53,6 +53,7 @@ test("sales are taken off the stock when asked, and undone", async (t) => {
   await shows(importer, "taken off the stock of 2 products", "as sales");
   await shows(totals, "On hand 1,327");
   await press(importer.locator(".notice", { hasText: "as sales" }), "Undo");
+  await shows(importer, "The import of till.csv was undone.");
   await shows(totals, "On hand 1,334");
 });
 

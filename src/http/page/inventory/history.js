@@ -8,18 +8,18 @@ import { changesOf } from "./report.js";
 import { IMPORTS } from "./upload.js";
 /** @import { PastImport } from "../types.js" */
 
-/** @param {() => void} undone */
+/** @param {(source: string) => void} undone is given the name of the file */
 export function importHistory(undone) {
   const [list, failure] = [h("div", "stack"), h("div", "stack")];
   /** @param {PastImport} item */
-  const undoButton = ({ id }) => {
+  const undoButton = ({ id, source }) => {
     const undo = async () => {
       await request(`${IMPORTS}/${encodeURIComponent(id)}`, { method: "DELETE" }).catch((error) => {
         // A refusal means that the list is out of date.
         load();
         throw error;
       });
-      undone();
+      undone(source);
     };
     return h("div", "for-writers", action("Undo", failure, undo, { icon: "replay" }));
   };

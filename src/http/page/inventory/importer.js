@@ -35,7 +35,7 @@ export class Importer {
       "Or a count, a delivery or sales, as CSV or a spreadsheet. Nothing changes until you confirm.",
     ),
   );
-  #history = importHistory(() => this.#settled("good", "The import was undone."));
+  #history = importHistory((name) => this.#settled("good", `The import of ${name} was undone.`));
   #dryRun = new AbortController();
   #isImporting = false;
   /** @type {File | null} one that was chosen during an import */
