@@ -36,6 +36,7 @@ test("a key is asked for, kept for the tab, and swapped for one with more rights
   await visit(page, "Inventory");
   await press(page, "Change key");
   await enterKey(page, FULL_KEY);
+  await page.getByText("Choose a stock file").waitFor();
   await chooseFile(page, "workshop.csv", WORKSHOP);
   await press(page, "Confirm import");
   await shows(page.getByRole("main"), "Imported workshop.csv");

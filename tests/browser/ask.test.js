@@ -34,7 +34,10 @@ test("the decision and its card are on screen before the answer's first word", a
 });
 
 test("a marker puts its card inside the answer, and a card without one still shows", async (t) => {
-  const { page, model } = await openPage(t);
+  const { page, model, api } = await openPage(t);
+  // Each box is one code point, and two of a JavaScript string's units.
+  const stock = "SKU,Name,Quantity\nPRD001,Laptop,42\nPRD004,📦📦 Monitor,17";
+  await api("/api/inventory/imports", stock);
   model.script(
     decide("getProductStockStatus", { productId: "PRD001" }, { moreLookups: true }),
     decide("getProductStockStatus", { productId: "PRD004" }),
@@ -43,7 +46,7 @@ test("a marker puts its card inside the answer, and a card without one still sho
   const exchange = await askOnPage(page, "Laptops and monitors?");
   await shows(exchange, "Checked against the results");
   await lists(exchange.locator(".chain .card h3"), ["Laptop"]);
-  const answer = ["📦📦 Monitor has 17 in stock.", "Monitor", "Laptop has 42 in stock."];
+  const answer = ["📦📦 Monitor has 17 in stock.", "📦📦 Monitor", "Laptop has 42 in stock."];
   await lists(exchange.locator(".answer :is(.prose, h3)"), answer);
 });
 

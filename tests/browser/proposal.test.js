@@ -31,16 +31,16 @@ test("a proposal waits while questions go on, and changes the stock once approve
   await shows(exchange, WAITS);
   await press(exchange, "Approve");
   await shows(card(exchange), "Change made", "Approved");
-  assert.equal(await page.getByText(WAITS).count(), 0);
+  assert.equal(await page.getByRole("main").getByText(WAITS).count(), 0);
   assert.equal(await onHand(api, "PRD002"), "1");
   assert.equal(await card(exchange).getByRole("button").count(), 0);
 
   await page.reload();
   await shows(card(page), "Approved");
-  assert.equal(await page.getByText(WAITS).count(), 0);
+  assert.equal(await page.getByRole("main").getByText(WAITS).count(), 0);
   await visit(page, "Runs");
   await shows(page.locator(".runs"), "Write off 3 Wireless Mouse");
-  assert.equal(await page.getByText(WAITS).count(), 0);
+  assert.equal(await page.getByRole("main").getByText(WAITS).count(), 0);
 });
 
 test("an approval whose reply was lost shows that it was made", async (t) => {

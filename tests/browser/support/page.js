@@ -14,8 +14,11 @@ after(() => browser.close());
 
 /** A script error, a missing file, a breach of the policy or a foreign request fails the test. */
 export async function openPage(t, { env, config, ...device } = {}) {
+  let context = null;
+  // Hooks run in this order, and a tab that outlived its service would report failed requests.
+  t.after(() => context?.close());
   const service = await startService(t, env, config);
-  const context = await browser.newContext({ baseURL: service.url, ...device });
+  context = await browser.newContext({ baseURL: service.url, ...device });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const faults = [];
@@ -27,10 +30,7 @@ export async function openPage(t, { env, config, ...device } = {}) {
     const refusal = /\/(api\/|readyz)/.test(message.location().url);
     if (message.type() === "error" && !refusal) faults.push(message.text());
   });
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
+  t.after(() => assert.deepEqual(faults, []));
   await page.goto("/");
   return { page, ...service };
 }
