@@ -35,18 +35,18 @@ test("the decision and its card are on screen before the answer's first word", a
 
 test("a marker puts its card inside the answer, and a card without one still shows", async (t) => {
   const { page, model, api } = await openPage(t);
-  // Each box is one code point, and two of a JavaScript string's units.
-  const stock = "SKU,Name,Quantity\nPRD001,Laptop,42\nPRD004,📦📦 Monitor,17";
+  // 𠮷 is one code point, and two of a JavaScript string's units.
+  const stock = "SKU,Name,Quantity\nPRD001,Laptop,42\nPRD004,𠮷𠮷 Monitor,17";
   await api("/api/inventory/imports", stock);
   model.script(
     decide("getProductStockStatus", { productId: "PRD001" }, { moreLookups: true }),
     decide("getProductStockStatus", { productId: "PRD004" }),
-    say("📦📦 Monitor has 17 in stock. [[ca", "rd:2]] Laptop has 42 in stock."),
+    say("𠮷𠮷 Monitor has 17 in stock. [[ca", "rd:2]] Laptop has 42 in stock."),
   );
   const exchange = await askOnPage(page, "Laptops and monitors?");
   await shows(exchange, "Checked against the results");
   await lists(exchange.locator(".chain .card h3"), ["Laptop"]);
-  const answer = ["📦📦 Monitor has 17 in stock.", "📦📦 Monitor", "Laptop has 42 in stock."];
+  const answer = ["𠮷𠮷 Monitor has 17 in stock.", "𠮷𠮷 Monitor", "Laptop has 42 in stock."];
   await lists(exchange.locator(".answer :is(.prose, h3)"), answer);
 });
 
@@ -133,8 +133,11 @@ test("with the model server down, the page says what to do, and then recovers", 
   const { page, model } = await openPage(t);
   model.stop();
   const exchange = await askOnPage(page, "PRD002?");
-  await shows(exchange.getByRole("alert"), "ollama serve");
-  await shows(page.getByRole("banner"), "Not ready", "ollama serve");
+  const remedy = ["For whoever runs this service:", "ollama serve"];
+  await shows(exchange.getByRole("alert"), "The service could not answer.", ...remedy);
+  await shows(page.getByRole("banner"), "Not ready", "Questions may be slow or fail", ...remedy);
+  await page.reload();
+  await shows(exchange.getByRole("alert"), "The service could not answer.", ...remedy);
 
   await model.restart();
   await lists(page.locator("#readiness"), ["Ready"]);

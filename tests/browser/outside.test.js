@@ -37,8 +37,9 @@ test("without an inventory, the page says nothing about stock", async (t) => {
   }
   for (const view of ["Runs", "Quality"]) {
     await visit(page, view);
+    await page.reload({ waitUntil: "networkidle" });
     await assertUsable(page);
-    await until(async () => !/stock|import/i.test(await page.getByRole("main").innerText()));
+    assert.doesNotMatch(await page.getByRole("main").innerText(), /stock|import/i);
   }
 });
 

@@ -55,6 +55,17 @@ export function notice(tone, ...children) {
   return h("div", attributes, mark, h("div", {}, ...children));
 }
 
+/**
+ * A fault that the reader may not be able to mend: its remedy is a command or a setting.
+ * @param {Tone} tone
+ * @param {string} effect what it means for the reader
+ * @param {string} cause in the service's words
+ */
+export function outage(tone, effect, cause) {
+  const forOperator = h("p", "small", `For whoever runs this service: ${cause}`);
+  return notice(tone, h("p", {}, effect), forOperator);
+}
+
 /** @param {string} text */
 export function loading(text) {
   return h("p", "loading", h("span", "spinner"), text);

@@ -1,7 +1,7 @@
 // A run's answer, and how far it can be trusted.
 
 import { h } from "../lib/dom.js";
-import { badge, icon, notice } from "../lib/widgets.js";
+import { badge, icon, notice, outage } from "../lib/widgets.js";
 import { markdown } from "./markdown.js";
 /** @import { Tone } from "../lib/widgets.js" */
 /** @import { Placement, Run } from "../types.js" */
@@ -32,6 +32,8 @@ const LIMITS = {
   repeatedCall: "the model repeated a call",
   modelFailure: "the model failed",
 };
+
+const SERVICE_FAULTS = ["unavailable", "modelFailed", "timedOut"];
 
 /** @param {string} id */
 export function runLink(id) {
@@ -99,9 +101,15 @@ export function groundingMark({ status, grounding, doubt, proposals }) {
  * @param {Run} run
  */
 export function shortfall({ status, error, limit }) {
+  if (error && SERVICE_FAULTS.includes(error.kind)) return unanswered(error.detail);
   if (error) return notice("bad", error.detail);
   const unfinished = UNFINISHED[status];
   if (unfinished) return notice("plain", unfinished);
   if (!limit) return null;
   return notice("plain", `Answered from the results so far, because ${LIMITS[limit] ?? limit}.`);
+}
+
+/** @param {string} cause a fault of the service, not of the question */
+export function unanswered(cause) {
+  return outage("bad", "The service could not answer.", cause);
 }

@@ -137,7 +137,7 @@ export class Conversation {
       } catch (error) {
         // An outage passes, but a refusal would only be repeated.
         if (error instanceof Problem && error.status < 500) {
-          return exchange.breakOff("bad", error.message);
+          return exchange.breakOff(error);
         }
       }
     }

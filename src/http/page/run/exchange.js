@@ -5,7 +5,7 @@ import { Problem, parseJson } from "../lib/api.js";
 import { announce, fill, h } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { button, disclosure, loading, notice } from "../lib/widgets.js";
-import { answerParts, groundingMark, runLink, shortfall } from "./answer.js";
+import { answerParts, groundingMark, runLink, shortfall, unanswered } from "./answer.js";
 import { drawDecision } from "./decision.js";
 import { doubtNotice, findings } from "./doubt.js";
 import { feedback } from "./feedback.js";
@@ -124,12 +124,11 @@ export class Exchange {
 
   /**
    * Ends without an answer, keeping what has arrived.
-   * @param {"plain" | "bad"} tone
-   * @param {string} why
+   * @param {Error} [error] none where the reader stopped it
    */
-  breakOff(tone, why) {
+  breakOff(error) {
     this.#chain.querySelectorAll(".spinner").forEach((spinner) => spinner.remove());
-    fill(this.#ending, notice(tone, why), h("div", "footer", this.#askAgain(), this.#link()));
+    fill(this.#ending, whyEnded(error), h("div", "footer", this.#askAgain(), this.#link()));
   }
 
   #askAgain() {
@@ -200,4 +199,11 @@ export class Exchange {
       if (present !== part) this.#answer.insertBefore(part, present);
     });
   }
+}
+
+/** @param {Error} [error] */
+function whyEnded(error) {
+  if (!error) return notice("plain", "Stopped.");
+  const isOutage = error instanceof Problem && error.status >= 500;
+  return isOutage ? unanswered(error.message) : notice("bad", error.message);
 }

@@ -114,7 +114,7 @@ async function answer(query) {
       following(() => exchange.take(event));
     }
   } catch (error) {
-    if (signal.aborted) following(() => exchange.breakOff("plain", "Stopped."));
+    if (signal.aborted) following(() => exchange.breakOff());
     else following(() => showFailure(exchange, query, /** @type {Error} */ (error)));
   }
   answering = null;
@@ -138,7 +138,7 @@ function showFailure(exchange, query, error) {
   const isTooLong = error instanceof Problem && error.status === 413;
   // Asking the same again would not help, so it goes back into the box to be shortened.
   if (isTooLong) input.value = `${query}\n${input.value}`.trim();
-  if (!isTooLong || exchange.runId) return exchange.breakOff("bad", error.message);
+  if (!isTooLong || exchange.runId) return exchange.breakOff(error);
   conversation.remove(exchange);
   fill(status, notice("bad", "That question is too long. Shorten it and send it again."));
 }
