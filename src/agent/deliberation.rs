@@ -1,10 +1,11 @@
 //! What a run knows about its question: how it is worded, and which examples are near it.
 
+use serde_json::value::RawValue;
+
 use super::arguments::{ArgumentKind, Conversation, Sources};
 use super::examples::{Near, Nearest};
 use super::question::Asked;
 use super::{Agent, DECLINE, grammar};
-use crate::model::Encoded;
 use crate::runs::{Decision, ExampleSource, Run};
 use crate::tool::{ToolSpec, schema};
 
@@ -89,7 +90,7 @@ impl<'a> Deliberation<'a> {
     }
 
     /// The grammar of the next call. `is_first_try` lets the model translate a name.
-    pub fn grammar(&self, has_results: bool, is_first_try: bool) -> Encoded<serde_json::Value> {
+    pub fn grammar(&self, has_results: bool, is_first_try: bool) -> Box<RawValue> {
         let narrows = self.agent.settings.narrow_arguments && !self.agent.kinds.is_empty();
         let offers = narrows.then(|| match has_results {
             true => self.conversation.later_offers(),

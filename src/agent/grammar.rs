@@ -1,11 +1,12 @@
 //! The JSON schema that a call is written under.
 
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use super::Agent;
 use super::arguments::{Offer, Offers};
+use super::json_parts::{Fields, Part};
 use crate::explain::{ARGUMENTS_KEY, MORE_LOOKUPS, TOOL_KEY};
-use crate::model::Encoded;
 use crate::tool::schema;
 
 /// The grammar bounds these, so that a rambling model still reaches the end of its call.
@@ -18,45 +19,47 @@ pub fn of(
     picked: &[String],
     offers: Option<&Offers<'_>>,
     reason_pattern: Option<String>,
-) -> Encoded<Value> {
+) -> Box<RawValue> {
     let keys = &agent.prompt.keys;
-    let insight = schema::properties(&agent.augmenter.insight.schema);
-    let mut insight: Map<_, _> =
-        insight.map(|(name, field)| (keys.written(name).into(), bounded(field.clone()))).collect();
-    if let Some((reason, pattern)) = insight.values_mut().next().zip(reason_pattern) {
-        *reason = json!({"type": "string", "pattern": pattern});
-    }
+    let mut pattern = reason_pattern.map(|it| json!({"type": "string", "pattern": it}));
+    // The reason is the first field.
+    let insight =
+        Vec::from_iter(schema::properties(&agent.augmenter.insight.schema).map(|(name, field)| {
+            let field = pattern.take().unwrap_or_else(|| bounded(field.clone()));
+            (keys.written(name), to_raw_value(&field).unwrap_or_default())
+        }));
     // A tool's own arguments are nested: a grammar puts every optional property last, which would
     // part them from the tool's name.
     let tools = agent.augmenter.specs();
     let offered = tools.filter(|it| agent.picker.always_offers(it) || picked.contains(&it.name));
     let calls = offered.map(|tool| {
-        let mut properties = in_call_order(
-            insight.clone(),
-            json!({"type": "string", "enum": [tool.name]}),
-            arguments(&tool.schema, offers.filter(|_| !tool.is_foreign())),
-        );
-        let required = properties.keys().cloned().collect();
-        properties.insert(MORE_LOOKUPS.into(), json!({"type": "boolean"}));
+        let name = vec![("type", Part::Text("string")), ("enum", Part::Texts(vec![&tool.name]))];
+        let arguments = arguments(&tool.schema, offers.filter(|_| !tool.is_foreign()));
+        let insight = insight.iter().map(|(key, field)| (*key, Part::Encoded(field)));
+        let mut properties = in_call_order(insight, Part::Object(name), arguments);
+        let required = properties.iter().map(|(key, _)| *key).collect();
+        properties.push((MORE_LOOKUPS, Part::Object(vec![("type", Part::Text("boolean"))])));
         closed_object(properties, required)
     });
-    Encoded::new(object([("anyOf", calls.collect())]))
+    to_raw_value(&any_of(calls)).unwrap_or_default()
 }
 
 /// One call's parts in the order that the model writes them. The reason must precede the choice.
-pub fn in_call_order(
-    mut insight: Map<String, Value>,
-    tool: Value,
-    arguments: Value,
-) -> Map<String, Value> {
-    let after_reason = insight.len().min(1);
-    insight.shift_insert(after_reason, TOOL_KEY.into(), tool);
-    insight.shift_insert(after_reason + 1, ARGUMENTS_KEY.into(), arguments);
-    insight
+pub fn in_call_order<'k, K: From<&'k str>, V>(
+    insight: impl IntoIterator<Item = (K, V)>,
+    tool: V,
+    arguments: V,
+) -> Vec<(K, V)> {
+    let mut insight = insight.into_iter();
+    let reason = insight.next().into_iter();
+    reason
+        .chain([(TOOL_KEY.into(), tool), (ARGUMENTS_KEY.into(), arguments)])
+        .chain(insight)
+        .collect()
 }
 
-fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
-    let mut properties = Map::new();
+fn arguments<'a>(tool: &'a Map<String, Value>, offers: Option<&Offers<'_>>) -> Part<'a> {
+    let mut properties = Fields::new();
     let (mut required, mut optional) = (Vec::new(), Vec::new());
     // The arguments that the model must give at least one of, each with how many optional ones
     // precede it.
@@ -74,10 +77,10 @@ fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
             }
         };
         if is_required { &mut required } else { &mut optional }.push(name.as_str());
-        properties.insert(name.clone(), limited(property.clone(), values));
+        properties.push((name, limited(property, values)));
     }
     if due.is_empty() {
-        return closed_object(properties, required.into());
+        return closed_object(properties, required);
     }
     // Required properties come first, so each argument that may lead needs a shape of its own.
     let is_free = |name: &&str| due.iter().all(|(other, _)| other != name);
@@ -89,30 +92,30 @@ fn arguments(tool: &Map<String, Value>, offers: Option<&Offers<'_>>) -> Value {
         let required = required.iter().copied().chain(lead).chain([due]).collect();
         closed_object(properties.clone(), required)
     });
-    object([("anyOf", shapes.collect())])
+    any_of(shapes)
 }
 
-fn limited(mut property: Value, values: Option<Vec<Value>>) -> Value {
-    match values {
-        Some(values) if property["type"] == "array" => property["items"]["enum"] = values.into(),
-        Some(values) => property["enum"] = values.into(),
-        None => {}
+fn limited(property: &Value, values: Option<Vec<Value>>) -> Part<'_> {
+    match values.map(Part::Values) {
+        Some(values) if property["type"] == "array" => {
+            Part::with(property, "items", Part::with(&property["items"], "enum", values))
+        }
+        Some(values) => Part::with(property, "enum", values),
+        None => Part::Borrowed(property),
     }
-    property
 }
 
-fn closed_object(properties: Map<String, Value>, required: Value) -> Value {
-    object([
-        ("type", "object".into()),
-        ("properties", properties.into()),
-        ("required", required),
-        ("additionalProperties", false.into()),
+fn closed_object<'a>(properties: Fields<'a>, required: Vec<&'a str>) -> Part<'a> {
+    Part::Object(vec![
+        ("type", Part::Text("object")),
+        ("properties", Part::Object(properties)),
+        ("required", Part::Texts(required)),
+        ("additionalProperties", Part::Flag(false)),
     ])
 }
 
-/// Unlike `json!`, it moves its values. A grammar is built for every question.
-fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    fields.into_iter().collect()
+fn any_of<'a>(shapes: impl Iterator<Item = Part<'a>>) -> Part<'a> {
+    Part::Object(vec![("anyOf", Part::List(shapes.collect()))])
 }
 
 fn bounded(mut field: Value) -> Value {

@@ -13,6 +13,7 @@ mod execution;
 mod grammar;
 mod grounding;
 mod inquiry;
+mod json_parts;
 mod markers;
 mod numbers;
 mod outside_call;

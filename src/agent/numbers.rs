@@ -70,6 +70,9 @@ fn read_unsigned(tokens: &[Token]) -> Option<(Vec<Decimal>, usize)> {
 
 /// "1,250" is read both ways; the results say which was meant.
 pub fn in_digits(key: &str) -> Vec<Decimal> {
+    if !key.contains(|c: char| c.is_ascii_digit()) {
+        return Vec::new();
+    }
     let read = |groups: char, point: char| {
         let (whole, fraction) = key.split_once(point).unwrap_or((key, "0"));
         let mut parts = whole.split([groups, ' ', '\'']);

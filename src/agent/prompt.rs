@@ -126,9 +126,8 @@ impl Prompt {
         let reason = fields.next();
         let rest = fields.filter(|(name, _)| is_whole || name == MORE_LOOKUPS);
         let call = if self.native_tools.is_empty() {
-            let insight = reason.into_iter().chain(rest).collect();
-            in_call_order(insight, entry.tool.as_str().into(), entry.arguments.clone().into())
-                .into()
+            let (tool, arguments) = (entry.tool.as_str().into(), entry.arguments.clone().into());
+            Value::from_iter(in_call_order(reason.into_iter().chain(rest), tool, arguments))
         } else {
             let mut fields: Map<_, _> =
                 reason.into_iter().chain(entry.arguments.clone()).chain(rest).collect();

@@ -32,10 +32,10 @@ impl<T: Serialize> Encoded<T> {
 pub enum ReplyForm<'a> {
     Prose,
     /// JSON that fits this schema, which is an `anyOf` of objects at its root.
-    Grammar(&'a Encoded<Value>),
+    Grammar(&'a RawValue),
     /// `Grammar`, in a turn that follows a native one. Ollama is sent the same tools again, so
     /// that the start of the prompt stays in its cache.
-    GrammarAfterTools(&'a Encoded<Value>, &'a [ToolDefinition]),
+    GrammarAfterTools(&'a RawValue, &'a [ToolDefinition]),
     /// Prose, or native calls to these tools.
     Tools(&'a [ToolDefinition]),
 }

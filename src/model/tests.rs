@@ -105,7 +105,7 @@ async fn ollama_gets_the_tools_with_the_grammar_until_it_refuses_the_pair() {
 
     let model =
         connect(&ModelSettings { think: true, ..settings(Provider::Ollama, &url) }).unwrap();
-    let grammar = Encoded::new(json!({}));
+    let grammar = serde_json::value::to_raw_value(&json!({})).unwrap();
     let tools =
         [ToolDefinition { name: "a".into(), description: "b".into(), parameters: json!({}) }];
     for _ in 0..2 {

@@ -37,7 +37,8 @@ impl ForeignSchema {
         compiler.use_loader(Box::new(SchemeUrlLoader::new()));
         let index = compiler
             .add_resource(LOCATION, given.clone())
-            .and_then(|()| compiler.compile(LOCATION, &mut schemas))
+            .map_err(Box::new)
+            .and_then(|()| compiler.compile(LOCATION, &mut schemas).map_err(Box::new))
             .map_err(|error| {
                 format!("its schema is not valid: {}", brief(&format!("{error:#}")))
             })?;

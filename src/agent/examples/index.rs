@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use super::nearest::MOST_WEIGHED;
 use super::{Entry, Meaning, Near, Nearest, Term};
 use crate::agent::arguments::ArgumentKinds;
 use crate::runs::ExampleSource;
@@ -35,9 +36,30 @@ pub struct Index {
     entries: Vec<Arc<Entry>>,
     /// For each entry, its place in `meanings`.
     meaning_of: Vec<usize>,
+    traits: Vec<Traits>,
     meanings: Vec<Meaning>,
     meaning_lengths: Vec<f32>,
     features: BTreeMap<u64, Feature>,
+}
+
+/// What ranking asks of every entry, kept together so that it need not visit each one.
+struct Traits {
+    is_follow_up: bool,
+    narrows: bool,
+    has_name: bool,
+    source: ExampleSource,
+}
+
+impl Traits {
+    fn of(entry: &Entry) -> Self {
+        let has_name = entry.wording.iter().any(|it| matches!(it, Term::Thing | Term::Group));
+        Self {
+            is_follow_up: entry.after.is_some(),
+            narrows: entry.narrows,
+            has_name,
+            source: entry.source,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -72,8 +94,9 @@ impl Index {
         for (number, share) in features.values_mut().flat_map(|feature| &mut feature.entries) {
             *share /= f32::sqrt(lengths[*number as usize]);
         }
+        let traits = entries.iter().map(|entry| Traits::of(entry)).collect();
         let mut index =
-            Self { entries, meaning_of, meanings, features, meaning_lengths: Vec::new() };
+            Self { entries, meaning_of, traits, meanings, features, meaning_lengths: Vec::new() };
         index.meaning_lengths = index.lengths_of_meanings();
         index
     }
@@ -103,24 +126,21 @@ impl Index {
         }
         let names_a_thing = wording.contains(&Term::Thing);
         let likeness = |(number, cosine): (usize, &f32)| {
-            let entry = &self.entries[number];
-            let mut factor = match (&entry.after, previous.map(|it| &it.tool)) {
-                (None, _) => 1.0,
-                (Some(_), None) => return None,
-                (Some(_), Some(tool)) if entry.follows.as_ref().is_none_or(|it| it == tool) => {
-                    FITTING_FOLLOW_UP
-                }
-                (Some(_), Some(_)) => OTHER_FOLLOW_UP,
-            };
+            let Traits { is_follow_up, narrows, has_name, source } = self.traits[number];
+            let mut factor = 1.0;
+            if is_follow_up {
+                let (tool, follows) = (&previous?.tool, &self.entries[number].follows);
+                let fits = follows.as_ref().is_none_or(|it| it == tool);
+                factor = if fits { FITTING_FOLLOW_UP } else { OTHER_FOLLOW_UP };
+            }
             // This follow-up would teach other choices than the last call's, so it ranks lower.
-            if entry.narrows && previous != Some(&self.meanings[self.meaning_of[number]]) {
+            if narrows && previous != Some(&self.meanings[self.meaning_of[number]]) {
                 factor *= OTHER_CHOICES;
             }
-            let has_name = entry.wording.iter().any(|it| matches!(it, Term::Thing | Term::Group));
             if has_name && !may_name || !has_name && names_a_thing {
                 factor *= NAME_ON_ONE_SIDE;
             }
-            let likeness = match entry.source {
+            let likeness = match source {
                 ExampleSource::BuiltIn => {
                     let shared = of_meaning[self.meaning_of[number]];
                     cosine * (shared / cosine).powf(SHARE_OF_MEANING)
@@ -131,8 +151,15 @@ impl Index {
         };
         let related = cosines.iter().enumerate().filter(|(_, cosine)| **cosine > 0.0);
         let mut ranked: Vec<_> = related.filter_map(likeness).collect();
-        // Stable, so that of two equal examples the later mark wins.
-        ranked.sort_by(|left, right| right.1.total_cmp(&left.1));
+        // Of two equal examples the first wins, which is the later mark.
+        let order = |left: &(usize, f32), right: &(usize, f32)| {
+            right.1.total_cmp(&left.1).then(left.0.cmp(&right.0))
+        };
+        if ranked.len() > MOST_WEIGHED {
+            ranked.select_nth_unstable_by(MOST_WEIGHED, order);
+            ranked.truncate(MOST_WEIGHED);
+        }
+        ranked.sort_by(order);
         Nearest::of(ranked.into_iter().map(|(number, likeness)| {
             let entry = Arc::clone(&self.entries[number]);
             let kept = previous.filter(|it| entry.narrows && it.tool == entry.tool);

@@ -5,8 +5,11 @@ use chrono::{Datelike, Month, NaiveDate};
 use super::numbers;
 use super::tokens::Token;
 
-const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh \
-    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
+#[rustfmt::skip]
+const ORDINALS: [&str; 20] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+    "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth", "twentieth",
+];
 
 /// As much of a date as was written.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -95,7 +98,7 @@ fn spelled_out(keys: &[&str]) -> Option<(WrittenDate, usize)> {
 
 pub fn day_of(keys: &[&str]) -> Option<(u32, usize)> {
     let ordinal =
-        |key: &str| ORDINALS.split(' ').position(|word| word == key).map(|index| index as u32 + 1);
+        |key: &str| ORDINALS.iter().position(|word| *word == key).map(|index| index as u32 + 1);
     let first = *keys.first()?;
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| first.strip_suffix(ending));
     let tens = numbers::below_hundred(first).zip(keys.get(1).and_then(|key| ordinal(key)));

@@ -75,8 +75,8 @@ pub fn request<'a>(
 ) -> Request<'a> {
     let (format, tools) = match chat.form {
         ReplyForm::Prose => (None, [].as_slice()),
-        ReplyForm::Grammar(schema) => (Some(&*schema.json), [].as_slice()),
-        ReplyForm::GrammarAfterTools(schema, tools) => (Some(&*schema.json), tools),
+        ReplyForm::Grammar(schema) => (Some(schema), [].as_slice()),
+        ReplyForm::GrammarAfterTools(schema, tools) => (Some(schema), tools),
         ReplyForm::Tools(tools) => (None, tools),
     };
     let measured =

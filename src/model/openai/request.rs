@@ -29,7 +29,8 @@ pub fn body(settings: &ModelSettings, chat: &ChatRequest<'_>, given_up: &[Featur
     }
     match chat.form {
         ReplyForm::Grammar(grammar) | ReplyForm::GrammarAfterTools(grammar, _) => {
-            body["response_format"] = response_format(&grammar.value, given_up);
+            let schema = serde_json::to_value(grammar).unwrap_or_default();
+            body["response_format"] = response_format(&schema, given_up);
         }
         ReplyForm::Tools(tools) if has(Feature::Tools) => {
             body["tools"] = tools.iter().map(|tool| definition(tool, given_up)).collect();

@@ -120,7 +120,7 @@ fn a_reply_that_is_cut_filtered_or_failed_is_never_whole() {
 
 #[test]
 fn what_is_held_back_is_bounded() {
-    let grammar = crate::model::Encoded::new(json!({}));
+    let grammar = serde_json::value::to_raw_value(&json!({})).unwrap();
     for (form, delta) in [
         (ReplyForm::Grammar(&grammar), json!({"content": "and on "})),
         (ReplyForm::Tools(&[]), json!({"tool_calls": [piece(Some(0), "", "", "and on ")]})),
