@@ -107,6 +107,11 @@ fn result(run: &Run, output: ToolOutput) -> CallToolResult {
         reply.content.push(ContentBlock::text(output.data.to_string()));
         reply.structured_content = Some(output.data).filter(|data| data.is_object());
     }
+    let repairs = Vec::from_iter(run.decisions.iter().flat_map(|it| it.repairs.clone()));
+    if !repairs.is_empty() {
+        let told = format!("The call was repaired first. {}.", repairs.join("; "));
+        reply.content.push(ContentBlock::text(told));
+    }
     reply
 }
 

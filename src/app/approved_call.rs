@@ -43,7 +43,7 @@ impl App {
                 "The config has no [mcp.servers.{name}]. Give the one that has, with --config."
             ))
         })?;
-        let peer = server.connected().await.map_err(ProposalError::Unavailable)?;
+        let peer = server.answering().await.map_err(ProposalError::Unavailable)?;
         proposal.status = ProposalStatus::Approved;
         let awaited_until = Some(Utc::now() + server.timeout());
         let unanswered = unknown("No reply to the call was recorded.");

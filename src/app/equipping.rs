@@ -98,6 +98,18 @@ impl App {
         Ok(app)
     }
 
+    /// Does the work, and then stops the MCP servers that were started for it.
+    pub async fn closing_after<T>(self: Arc<Self>, work: impl AsyncFnOnce(Arc<Self>) -> T) -> T {
+        let outcome = work(Arc::clone(&self)).await;
+        self.close_servers().await;
+        outcome
+    }
+
+    pub async fn close_servers(&self) {
+        self.stopping.cancel();
+        self.servers.close().await;
+    }
+
     async fn equip_again(&self) -> Result<(), AnyError> {
         let Self { config, shop, servers, runs, .. } = self;
         let equipped = Equipped::for_service(config, shop.as_ref(), servers, runs).await?;

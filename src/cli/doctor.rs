@@ -15,9 +15,13 @@ pub async fn run(config: Config) -> Result<(), AnyError> {
     let app = opened.as_ref().ok().map(|(app, _)| app.as_ref());
     let servers = app.into_iter().flat_map(|app| app.servers.iter());
     let servers: Vec<_> = servers.map(|server| ("mcp", mcp_server(server))).collect();
+    let model_finding = model(&config, app).await;
+    if let Some(app) = app {
+        app.close_servers().await;
+    }
     let mut checks = vec![
         ("access", access(&config)),
-        ("model", model(&config, app).await),
+        ("model", model_finding),
         ("database", opened.map(|(_, finding)| finding)),
     ];
     checks.extend(servers);

@@ -15,6 +15,7 @@ mod show;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -102,7 +103,13 @@ fn start(own_tools: Option<OwnTools>) -> Result<(), AnyError> {
         config.log_format,
         if matches!(command, Command::Serve | Command::Mcp) { "info" } else { "off" },
     );
-    tokio::runtime::Runtime::new()?.block_on(run(command, config))
+    let (runtime, reads_input) = (tokio::runtime::Runtime::new()?, matches!(command, Command::Mcp));
+    let outcome = runtime.block_on(run(command, config));
+    if reads_input {
+        // Otherwise it would wait for the thread that reads standard input.
+        runtime.shutdown_background();
+    }
+    outcome
 }
 
 fn parse(own_tools: Option<&OwnTools>) -> Cli {
@@ -117,20 +124,35 @@ fn parse(own_tools: Option<&OwnTools>) -> Cli {
 
 async fn run(command: Command, config: Config) -> Result<(), AnyError> {
     match command {
-        Command::Serve => serve::run(config).await,
-        Command::Ask(args) => ask::run(App::open_with_servers(config).await?, args).await,
-        Command::Mcp => mcp::run(App::open_with_servers(config).await?).await,
+        Command::Serve => {
+            serve::check_exposure(&config.server)?;
+            with_servers(config, serve::run).await
+        }
+        Command::Ask(args) => with_servers(config, |app| ask::run(app, args)).await,
+        Command::Mcp => with_servers(config, mcp::run).await,
         Command::Proposals(args) => proposals::list(&*App::open(config).await?, args).await,
-        Command::Approve(args) => proposals::approve(&App::open(config).await?, args).await,
+        Command::Approve(args) => {
+            let app = App::open(config).await?;
+            app.closing_after(async |app| proposals::approve(&app, args).await).await
+        }
         Command::Reject(args) => proposals::reject(&*App::open(config).await?, args).await,
         Command::Import(args) => import::run(config, args).await,
         Command::Runs(args) => runs::run(&*App::open(config).await?, args).await,
-        Command::Replay(args) => replay::run(App::open_with_servers(config).await?, args).await,
-        Command::Probe(args) => probe::run(&*App::open_with_servers(config).await?, args).await,
+        Command::Replay(args) => with_servers(config, |app| replay::run(app, args)).await,
+        Command::Probe(args) => {
+            with_servers(config, async |app| probe::run(&app, args).await).await
+        }
         Command::Eval(args) => eval::run(config, args).await,
         Command::Backup(args) => backup::run(config, args).await,
         Command::Doctor => doctor::run(config).await,
     }
+}
+
+async fn with_servers(
+    config: Config,
+    command: impl AsyncFnOnce(Arc<App>) -> Result<(), AnyError>,
+) -> Result<(), AnyError> {
+    App::open_with_servers(config).await?.closing_after(command).await
 }
 
 /// Asks the person at the terminal. Anything but a yes is a no.

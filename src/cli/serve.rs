@@ -10,16 +10,14 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::sync::CancellationToken;
 
 use crate::app::{AnyError, App};
-use crate::config::{Config, ServerSettings};
+use crate::config::ServerSettings;
 
 /// Room for a burst of connections; the usual 128 drops some.
 const BACKLOG: u32 = 4096;
 /// How long cancelled runs get to be stored, and to tell their clients.
 const LAST_WRITES: Duration = Duration::from_secs(3);
 
-pub async fn run(config: Config) -> Result<(), AnyError> {
-    check_exposure(&config.server)?;
-    let app = App::open_with_servers(config).await?;
+pub async fn run(app: Arc<App>) -> Result<(), AnyError> {
     let settings = &app.config.server;
     let mut signals = Signals::listen()?;
     let listener = listen(settings.bind)?;

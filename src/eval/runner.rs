@@ -67,6 +67,10 @@ impl Evaluation {
         Ok(CaseResult::judge(case, run, &self.example_reasons))
     }
 
+    pub async fn close(self) {
+        self.app.close_servers().await;
+    }
+
     /// A server that is down says nothing about the model, so it is an error and not a score.
     async fn ask(&self, question: &str, thread: &str) -> Result<Run, AnyError> {
         let run = self.app.ask(Question::new(question, Some(thread.to_owned()))?).await?;

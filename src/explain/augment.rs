@@ -150,10 +150,15 @@ fn with_insight(arguments: &Map<String, Value>, insight: &InsightShape) -> Map<S
         .chain(schema::properties(arguments))
         .chain(schema::properties(insight).skip(1));
     let properties: Map<_, _> = fields.map(|(name, field)| (name.clone(), field.clone())).collect();
-    let required: Vec<_> = properties
+    let mut required: Vec<_> = properties
         .keys()
         .filter(|name| schema::is_required(insight, name) || schema::is_required(arguments, name))
+        .map(String::as_str)
         .collect();
+    // A schema may require a name that it does not describe.
+    let all_required = arguments.get("required").and_then(Value::as_array).into_iter().flatten();
+    required
+        .extend(all_required.filter_map(Value::as_str).filter(|it| !properties.contains_key(*it)));
     let mut augmented = arguments.clone();
     augmented.insert("type".into(), json!("object"));
     augmented.insert("required".into(), json!(required));

@@ -138,14 +138,27 @@ impl AugmentedTool {
         repairs: &mut Vec<String>,
     ) -> Vec<String> {
         // An empty text or a null can mean something to a foreign tool, so what fits it is left alone.
-        if let Some(foreign) = self.spec.foreign_schema() {
-            let is_listed = |name: &String| self.spec.schema["properties"].get(name).is_some();
-            let are_known = foreign.is_open() || arguments.keys().all(is_listed);
-            if are_known && foreign.validate(&self.with_own_names(arguments.clone())).is_ok() {
-                return Vec::new();
+        let Some(foreign) = self.spec.foreign_schema() else {
+            return repair::conform(arguments, &self.spec.schema, repairs);
+        };
+        let fits =
+            |it: &Map<String, Value>| foreign.validate(&self.with_own_names(it.clone())).is_ok();
+        let is_listed = |name: &String| self.spec.schema["properties"].get(name).is_some();
+        if (foreign.is_open() || arguments.keys().all(is_listed)) && fits(arguments) {
+            return Vec::new();
+        }
+        let given = arguments.clone();
+        let mut faults = repair::conform(arguments, &self.spec.schema, repairs);
+        // One slip is no reason to change the other arguments.
+        for (name, value) in given.into_iter().filter(|(name, _)| is_listed(name)) {
+            let mut restored = arguments.clone();
+            if restored.insert(name.clone(), value.clone()) != Some(value) && fits(&restored) {
+                *arguments = restored;
+                repairs.retain(|repair| !repair.starts_with(&format!("{name}: ")));
+                faults.retain(|fault| !fault.starts_with(&format!("{name} ")));
             }
         }
-        repair::conform(arguments, &self.spec.schema, repairs)
+        faults
     }
 }
 
@@ -157,7 +170,7 @@ fn none_of(faults: &[String]) -> Result<(), String> {
 }
 
 fn checked(mut explanation: Explanation) -> Result<Explanation, String> {
-    if !explanation.reasoning_explanation.chars().any(char::is_alphanumeric) {
+    if !explanation.reasoning_explanation.chars().any(char::is_alphabetic) {
         return Err("The reason is blank. Say why you chose this tool.".into());
     }
     if !(0.0..=1.0).contains(&explanation.confidence) {
@@ -182,9 +195,13 @@ fn unwrap_fields(
             parsed.ok_or("The arguments must be a JSON object.")?
         }
     };
-    let is_own = schema::properties(&tool.schema).any(|(name, _)| name == ARGUMENTS_KEY);
+    let is_listed = |key: &str| schema::properties(&tool.schema).any(|(name, _)| name == key);
+    let is_own =
+        is_listed(ARGUMENTS_KEY) || tool.spec.foreign_schema().is_some_and(|it| it.is_open());
     if let (false, Some(Value::Object(inner))) = (is_own, fields.get(ARGUMENTS_KEY).cloned()) {
-        fields.retain(|key, value| key != ARGUMENTS_KEY && *value != tool.spec.name);
+        fields.retain(|key, value| {
+            key != ARGUMENTS_KEY && (*value != tool.spec.name || is_listed(key))
+        });
         fields.extend(inner);
         repairs.push("arguments: unwrapped from a second nesting".into());
     }

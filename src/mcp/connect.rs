@@ -43,12 +43,21 @@ const LAST_WORDS: Duration = Duration::from_millis(500);
 /// The error is the cause, for a person.
 pub async fn open(name: &str, settings: &ServerSettings) -> Result<Connection, String> {
     match (&settings.command, &settings.url) {
-        (Some(program), _) => start(name, program, settings).await,
+        // Servers on older SDKs end when they are asked which generation they speak.
+        (Some(program), _) => match start(name, program, settings, either_generation()).await {
+            Err(_) => start(name, program, settings, ClientLifecycleMode::Initialize).await,
+            started => started,
+        },
         (None, url) => reach(url.as_deref().unwrap_or_default(), settings).await,
     }
 }
 
-async fn start(name: &str, program: &str, settings: &ServerSettings) -> Result<Connection, String> {
+async fn start(
+    name: &str,
+    program: &str,
+    settings: &ServerSettings,
+    greeting: ClientLifecycleMode,
+) -> Result<Connection, String> {
     // Otherwise a child, being the same user, could read our environment in /proc.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
@@ -65,7 +74,7 @@ async fn start(name: &str, program: &str, settings: &ServerSettings) -> Result<C
         .spawn()
         .map_err(|error| format!("{program} cannot be started: {error}"))?;
     let last_line = tokio::spawn(relay_log(name.to_owned(), log));
-    match shake_hands(child).await {
+    match shake_hands(child, greeting).await {
         Ok(connection) => Ok(connection),
         Err(cause) => match tokio::time::timeout(LAST_WORDS, last_line).await {
             Ok(Ok(Some(line))) => Err(format!("{cause}; its last words were: {line}")),
@@ -98,19 +107,24 @@ async fn reach(url: &str, settings: &ServerSettings) -> Result<Connection, Strin
         let key = std::env::var(variable).map_err(|_| format!("{variable} is not set"))?;
         config = config.auth_header(key.trim());
     }
-    shake_hands(StreamableHttpClientTransport::with_client(client, config)).await
+    shake_hands(StreamableHttpClientTransport::with_client(client, config), either_generation())
+        .await
+}
+
+fn either_generation() -> ClientLifecycleMode {
+    ClientLifecycleMode::Auto {
+        preferred_versions: vec![ProtocolVersion::LATEST],
+        legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
+    }
 }
 
 async fn shake_hands<E: std::error::Error + Send + Sync + 'static, A>(
     transport: impl IntoTransport<RoleClient, E, A>,
+    greeting: ClientLifecycleMode,
 ) -> Result<Connection, String> {
     let us = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-    let either_generation = ClientLifecycleMode::Auto {
-        preferred_versions: vec![ProtocolVersion::LATEST],
-        legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
-    };
     let client = ClientConfig::new(ClientCapabilities::default(), us);
-    client.serve_with_lifecycle(transport, either_generation).await.map_err(|error| cause(&error))
+    client.serve_with_lifecycle(transport, greeting).await.map_err(|error| cause(&error))
 }
 
 /// The innermost cause, without any address: one may hold a key, and this text reaches clients.

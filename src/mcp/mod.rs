@@ -60,6 +60,10 @@ impl Servers {
         changes
     }
 
+    pub async fn close(&self) {
+        futures_util::future::join_all(self.all.iter().map(|server| server.close())).await;
+    }
+
     /// Whether every server's tools are known.
     pub fn are_up(&self) -> bool {
         self.all.iter().all(|server| server.status() == Status::Up)

@@ -116,6 +116,25 @@ impl Server {
         self.connected_within(self.timeout()).await
     }
 
+    /// The same, for a call that cannot be sent twice: the server has just answered on it.
+    pub async fn answering(&self) -> Result<Peer<RoleClient>, String> {
+        let peer = self.connected().await?;
+        match timeout(self.timeout(), peer.list_tools(None)).await {
+            Ok(Ok(_)) => Ok(peer),
+            Ok(Err(error)) => Err(self.unavailable(&self.lost(&error))),
+            Err(_) => Err(self.unavailable("it does not answer")),
+        }
+    }
+
+    /// Ends the connection, and with it a child process and all that the child started.
+    pub(super) async fn close(&self) {
+        // One that is still connecting is ended when that is dropped.
+        let open = self.connection.try_lock().ok().and_then(|mut it| it.take());
+        if let Some(connection) = open {
+            let _ = connection.cancel().await;
+        }
+    }
+
     async fn connected_within(&self, patience: Duration) -> Result<Peer<RoleClient>, String> {
         let connecting = async {
             let mut connection = self.connection.lock().await;

@@ -85,7 +85,9 @@ fn merge_union(keywords: &mut Map<String, Value>, mut members: Vec<Value>) {
             keywords.entry(keyword).or_insert_with(|| value.clone());
         }
     } else if let Some(choices) = choices {
-        keywords.insert("type".into(), json!("string"));
+        if choices.iter().copied().flatten().all(Value::is_string) {
+            keywords.insert("type".into(), json!("string"));
+        }
         keywords.insert("enum".into(), choices.into_iter().flatten().cloned().collect());
     } else {
         keywords.insert("anyOf".into(), members.into());

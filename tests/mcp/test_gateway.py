@@ -3,6 +3,9 @@
 import json
 import os
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from conftest import BINARY, SECRET, eventually
@@ -113,3 +116,42 @@ def test_a_server_is_reached_by_streamable_http(http_gateway):
     run = http_gateway.request("/api/tools/get-sum", {"a": 2, "b": "3", **INSIGHT})
     assert run["response"] == "The sum of 2 and 3 is 5."
     assert run["decisions"][0]["repairs"] == ['b: read "3" as 3']
+
+
+# It ends on any request before `initialize`, as servers on older SDKs do, and outlives its input.
+STUBBORN = """
+import json, os, sys, time
+started = False
+for line in sys.stdin:
+    message = json.loads(line)
+    started = started or message["method"] == "initialize"
+    if not started:
+        sys.exit("unknown request")
+    about = {"name": "stubborn", "version": "1"}
+    result = {"protocolVersion": "2025-03-26", "capabilities": {}, "serverInfo": about}
+    if message["method"] == "tools/list":
+        result = {"tools": []}
+    if "id" in message:
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
+        open("pid", "w").write(str(os.getpid()))
+time.sleep(120)
+"""
+
+
+@pytest.mark.parametrize("command", ["serve", "mcp"])
+def test_an_old_server_connects_and_ends_with_us_even_behind_a_launcher(tmp_path, command):
+    (tmp_path / "server.py").write_text(STUBBORN)
+    launcher = f"command = 'sh'\nargs = ['-c', '{sys.executable} server.py; true']"
+    (tmp_path / "c.toml").write_text(f"server.warm_up = false\n[mcp.servers.old]\n{launcher}")
+    flags = ["--config", "c.toml", "--database", "sqlite://t.db", "--bind", "127.0.0.1:0"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([BINARY, command, *flags], cwd=tmp_path, **pipes) as process:
+        ready = "Listening on" if command == "serve" else "Serving MCP"
+        log = ""
+        while ready not in log and process.poll() is None:
+            log += process.stderr.readline()
+        process.terminate()
+        assert process.wait(60) == 0
+    assert "The MCP server old has 0 tools" in log
+    state = Path(f"/proc/{(tmp_path / 'pid').read_text()}/stat")
+    eventually(lambda: not state.exists() or ") Z " in state.read_text())

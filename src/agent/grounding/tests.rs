@@ -197,6 +197,55 @@ fn values_of_json_stay_with_their_own_record_and_key() {
 }
 
 #[test]
+fn a_relation_keeps_its_direction_and_a_name_alone_proves_nothing() {
+    let results = [json_text(json!({
+        "entities": [
+            {"name": "Alice", "observations": ["likes tea"]},
+            {"name": "Bob", "observations": ["likes coffee"]},
+        ],
+        "relations": [{"from": "Alice", "to": "Bob", "relationType": "manages"}],
+    }))];
+    let passing = ["Alice manages Bob.", "Bob likes coffee.", "The entities are Alice and Bob."];
+    let failing = [
+        "Bob manages Alice.",
+        "Alice.",
+        "Alice and Bob like coffee.",
+        "Alice likes tea, and so does Bob.",
+    ];
+    assert_verdicts(&results, "Who likes coffee?", &passing, &failing);
+}
+
+#[test]
+fn a_time_of_day_is_the_same_on_either_clock() {
+    let at = |zone: &str, time: &str| json!({"timezone": zone, "datetime": format!("2026-12-29T{time}:00"), "is_dst": false});
+    let passing = ["In Tokyo, it's 12:54 PM, and there's no DST.", "It is 12:54pm."];
+    let failing = ["It is 12:54 AM in Tokyo.", "It is 12 PM.", "It is 0:54."];
+    assert_verdicts(&[json_text(at("Asia/Tokyo", "12:54"))], "", &passing, &failing);
+
+    let both =
+        json!({"source": at("Europe/London", "09:00"), "target": at("America/New_York", "04:00")});
+    let passing = [
+        "When it's 09:00 in London, it's 4:00 in New York.",
+        "It is 4 AM in New York.",
+        "09:00 in London is 04:00 in New York.",
+    ];
+    let failing = [
+        "It is 4 PM in New York.",
+        "It is 09:00 in New York.",
+        "04:00 in London is 09:00 in New York.",
+    ];
+    assert_verdicts(&[json_text(both)], "", &passing, &failing);
+}
+
+#[test]
+fn an_answer_may_not_drop_a_condition() {
+    let whole = "The drug is safe, unless the patient is pregnant.";
+    let failing = ["The drug is safe.", "Yes, the drug is safe."];
+    assert_verdicts(&[prose(whole)], "Is the drug safe?", &[whole], &failing);
+    assert_verdicts(&[prose("It ships if Bob approves.")], "", &[], &["It ships."]);
+}
+
+#[test]
 fn the_general_check_knows_no_word_of_the_inventory() {
     let failing = ["It is in stock.", "The product is available.", "It has 4 units left."];
     assert_verdicts(&[prose("It has 4.")], "", &["It has 4."], &failing);

@@ -64,7 +64,10 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 
 pub async fn run(config: Config, args: EvalArgs) -> Result<(), AnyError> {
     if args.export {
-        let suite = export_marked_runs(&*App::open_with_servers(config).await?).await?;
+        let suite = App::open_with_servers(config)
+            .await?
+            .closing_after(async |app| export_marked_runs(&app).await)
+            .await?;
         return Ok(write!(stdout(), "{suite}")?);
     }
     if args.suite.is_none() && !config.has_inventory {
@@ -175,6 +178,7 @@ async fn evaluate(
             results.push(result);
             bar.inc(1);
         }
+        evaluation.close().await;
     }
     Ok(Report::new(config.model.name, setup, warm_up, results, earlier))
 }

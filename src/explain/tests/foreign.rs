@@ -109,3 +109,22 @@ fn a_schema_that_cannot_be_used_is_refused_and_reads_no_file() {
         assert!(error.unwrap().to_string().starts_with("The tool t: its schema"));
     }
 }
+
+#[test]
+fn a_repair_leaves_the_arguments_that_fit_as_they_came() {
+    let properties = json!({"line": {"type": "integer"}, "text": {"type": "string"}, "who": {"type": ["string", "null"]}});
+    let edit = explainer(json!({"properties": properties, "required": ["text"]}));
+    let made = call(&edit, json!({"line": "3", "text": "", "who": null})).unwrap();
+    assert_eq!(made.arguments, json!({"line": 3, "text": "", "who": null}));
+
+    let nested = json!({"arguments": {"a": 1}, "a": 2, "command": "t"});
+    assert_eq!(call(&explainer(json!({})), nested.clone()).unwrap().arguments, nested);
+}
+
+#[test]
+fn the_offered_schema_keeps_numbers_as_choices_and_names_that_are_only_required() {
+    let schema =
+        json!({"properties": {"n": {"oneOf": [{"const": 1}, {"const": 2}]}}, "required": ["id"]});
+    assert_eq!(plain(schema.clone())["properties"]["n"], json!({"enum": [1, 2]}));
+    assert_eq!(explainer(schema).tools()[0].parameters["required"][3], "id");
+}

@@ -67,6 +67,7 @@ async fn a_rejected_call_never_runs_and_one_whose_server_is_down_stays_pending()
 
     server.set_down(true);
     assert!(!app.cli(&["approve", &failing]).await.status.success());
+    assert_eq!(outcome(approve(&app, &failing)).await.0, 503);
     assert_eq!(app.get_json(&format!("/api/proposals/{failing}")).await["status"], "pending");
     server.set_down(false);
     let approved = app.cli(&["approve", &failing]).await;

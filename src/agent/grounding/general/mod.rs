@@ -1,5 +1,6 @@
 //! The check for results that give no facts: an answer must say what their own text or data says.
 
+mod clock;
 mod prose;
 mod records;
 
@@ -20,6 +21,7 @@ use records::Records;
 const DIRECTIONS: [&str; 3] = ["from", "to", "by"];
 /// These count at the end of a clause: "the light is on".
 const STATES: [&str; 2] = ["on", "in"];
+const HALVES_OF_DAY: [&str; 2] = ["am", "pm"];
 
 /// A word that carries meaning.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,6 +42,10 @@ impl Word {
 
     fn is_figure(&self) -> bool {
         matches!(self, Self::Number(..) | Self::Date(_))
+    }
+
+    fn starts_with_a_digit(&self) -> bool {
+        self.is_figure() || self.key().is_some_and(|it| it.starts_with(char::is_numeric))
     }
 
     /// Whether an answer with this word says what a result says with `own`.
@@ -67,7 +73,14 @@ fn words(clause: &Clause, source: &str) -> Vec<Word> {
     for (at, term) in clause.terms.iter().enumerate() {
         let text = &source[term.span.clone()];
         let is_last = at + 1 == clause.terms.len();
+        if let Some(time) = time_at(&clause.terms[at..], source) {
+            words.push(Word::Name(time));
+            continue;
+        }
         match &term.meaning {
+            _ if term.spells(&HALVES_OF_DAY)
+                && at > 0
+                && time_at(&clause.terms[at - 1..], source).is_some() => {}
             Meaning::Number(value, Some(unit)) if unit.starts_with(char::is_alphabetic) => {
                 words.extend([Word::Number(*value, None), Word::Plain(root(unit))]);
             }
@@ -86,6 +99,19 @@ fn words(clause: &Clause, source: &str) -> Vec<Word> {
         }
     }
     words
+}
+
+/// The time of day that the terms start with.
+fn time_at(terms: &[Term], source: &str) -> Option<String> {
+    let text = source[terms[0].span.clone()].to_lowercase();
+    let attached =
+        HALVES_OF_DAY.into_iter().find_map(|half| Some((text.strip_suffix(half)?, half)));
+    let next =
+        HALVES_OF_DAY.into_iter().find(|half| terms.get(1).is_some_and(|it| it.spells(&[half])));
+    match attached {
+        Some((digits, half)) => clock::in_24_hours(digits, Some(half)),
+        None => clock::in_24_hours(&text, next),
+    }
 }
 
 fn terms(text: &str, vocabulary: &Vocabulary) -> Vec<Term> {
@@ -124,7 +150,12 @@ impl Sources {
     pub fn check(&mut self, text: &str, vocabulary: &Vocabulary) -> Result<bool, Term> {
         let mut terms = terms(text, vocabulary);
         let opener = opener::take(&mut terms);
+        // In "When it is 9:00 here, it is 4:00 there", both halves must hold.
+        if terms.len() > 1 && terms[0].spells(&["when"]) && !self.prose.has_conditions() {
+            terms.remove(0);
+        }
         let clauses = clauses::split(terms);
+        let (mut last_quoted, mut is_in_a_list) = (None, false);
         let (mut said, mut informs, mut title) = (Vec::new(), false, Vec::new());
         for (index, clause) in clauses.iter().enumerate() {
             let words = [std::mem::take(&mut title), words(clause, text)].concat();
@@ -147,8 +178,18 @@ impl Sources {
                 continue;
             }
             let goes_on = index + 1 < clauses.len() || clause.stop == Some(':');
-            let is_borne_out = self.prose.follow(&words, &self.question, goes_on)
-                || self.records.follow(&words, &self.question);
+            let is_quoted = self.prose.follow(&words, &self.question, goes_on);
+            last_quoted = is_quoted.then_some(clause).or(last_quoted);
+            // A name alone would answer any question, or share the next clause's claim unchecked.
+            let is_a_name = !is_quoted && self.records.is_only_a_name(&words);
+            let is_set_apart = clause.stop == Some(':')
+                || clauses.len() == 1 && text.trim_start().starts_with(['*', '#', '-'])
+                || goes_on && clause.terms[0].spells(&["in", "for"]);
+            if is_a_name && !is_set_apart && !is_in_a_list {
+                return Err(clause.terms[0].clone());
+            }
+            is_in_a_list = is_in_a_list && is_a_name || self.records.opens_a_list(&words);
+            let is_borne_out = is_quoted || self.records.follow(&words, &self.question);
             if !is_borne_out && clause.stop == Some(':') && index + 1 < clauses.len() {
                 // "Age: 30" is one claim.
                 title = words;
@@ -157,8 +198,11 @@ impl Sources {
             if !is_borne_out {
                 return Err(self.culprit(clause, text, vocabulary).clone());
             }
-            informs |= words.len() > 1 || index > 0 || !goes_on;
+            informs |= !is_a_name && (words.len() > 1 || index > 0 || !goes_on);
             said.extend(words);
+        }
+        if let Some(clause) = last_quoted.filter(|_| self.prose.has_a_condition_left()) {
+            return Err(clause.terms[clause.terms.len() - 1].clone());
         }
         // "Yes" agrees with the question, so the sentence must go on to say all that the question does.
         let is_answered = self.question.iter().all(|asked| said.iter().any(|it| asked.repeats(it)));

@@ -6,6 +6,14 @@ use super::super::tokens::tokenize;
 use super::super::vocabulary::{Role, Vocabulary};
 use super::{Word, terms, words};
 
+/// An answer may not stop before one of these.
+const CONDITIONS: [&str; 8] =
+    ["if", "unless", "until", "except", "when", "only", "provided", "whenever"];
+
+fn is_a_condition((word, _): &(Word, usize)) -> bool {
+    word.key().is_some_and(|key| CONDITIONS.contains(&key))
+}
+
 /// One sentence of a result, after the heading or subject that it stands under.
 #[derive(Default)]
 struct Statement {
@@ -64,6 +72,17 @@ impl Prose {
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.statements.iter().flat_map(|it| &it.words).map(|(word, _)| word)
+    }
+
+    pub fn has_conditions(&self) -> bool {
+        self.statements.iter().flat_map(|it| &it.words).any(is_a_condition)
+    }
+
+    /// Whether the answer has stopped at "it is safe", in "it is safe unless …".
+    pub fn has_a_condition_left(&self) -> bool {
+        self.position.is_some_and(|(at, reached)| {
+            self.statements[at].words[reached..].iter().any(is_a_condition)
+        })
     }
 
     /// Whether a clause goes on where the last one ended, or starts a statement of its own.

@@ -66,7 +66,7 @@ impl Records {
                 names: Some(id),
             });
         }
-        let mut is_first = label.is_empty();
+        let mut is_first = true;
         for (name, value) in object {
             let key = all_words(&spaced(name), vocabulary);
             let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -115,7 +115,37 @@ impl Records {
         fields.flat_map(|field| field.spellings.iter().flatten().chain(&field.key))
     }
 
+    /// Whether the words do no more than name one of several records.
+    pub fn is_only_a_name(&self, said: &[Word]) -> bool {
+        self.records.iter().any(|record| {
+            let naming = record
+                .fields
+                .iter()
+                .filter(|it| it.names.is_some_and(|id| record.rivalled.contains(&id)));
+            naming
+                .flat_map(|it| &it.spellings)
+                .any(|name| starts_with(said, name) && name.len() == said.len())
+        })
+    }
+
+    /// As "the entities are Alice" does, which more names may follow.
+    pub fn opens_a_list(&self, said: &[Word]) -> bool {
+        let mut paths = self.records.iter().flat_map(|record| &record.path);
+        paths.any(|key| said[0].repeats(key)) && self.is_only_a_name(&said[1..])
+    }
+
+    /// A clause may hold two whole claims, as "9:00 in London is 18:00 in Tokyo" does.
     pub fn follow(&mut self, said: &[Word], question: &[Word]) -> bool {
+        if self.follow_one(said, question) {
+            return true;
+        }
+        let second = (2..said.len().saturating_sub(1)).find(|at| said[*at].starts_with_a_digit());
+        second.filter(|_| said[0].starts_with_a_digit()).is_some_and(|at| {
+            self.follow_one(&said[..at], question) && self.follow_one(&said[at..], question)
+        })
+    }
+
+    fn follow_one(&mut self, said: &[Word], question: &[Word]) -> bool {
         let found = self.records.iter().find(|it| it.bears_out(said, question, &self.current));
         if let Some(record) =
             found.filter(|it| !it.rivalled.iter().all(|id| self.current.contains(id)))
@@ -124,6 +154,10 @@ impl Records {
         }
         found.is_some()
     }
+}
+
+fn starts_with(said: &[Word], own: &[Word]) -> bool {
+    own.len() <= said.len() && own.iter().zip(said).all(|(own, word)| word.repeats(own))
 }
 
 /// "dueDate" as "due Date", and "datetime" as "date time".
@@ -157,10 +191,7 @@ impl Field {
     }
 
     fn is_figure(&self) -> bool {
-        let has_digit = |word: &Word| {
-            word.is_figure() || word.key().is_some_and(|it| it.starts_with(char::is_numeric))
-        };
-        self.spellings.first().is_some_and(|words| has_digit(&words[0]))
+        self.spellings.first().is_some_and(|words| words[0].starts_with_a_digit())
     }
 }
 
@@ -170,10 +201,7 @@ impl Record {
         let (mut values, mut others, mut at) = (Vec::<(usize, Vec<&Field>)>::new(), Vec::new(), 0);
         while at < said.len() {
             let length = |field: &Field| {
-                let is_said = |words: &&Vec<Word>| {
-                    words.len() <= said.len() - at
-                        && words.iter().zip(&said[at..]).all(|(own, word)| word.repeats(own))
-                };
+                let is_said = |words: &&Vec<Word>| starts_with(&said[at..], words);
                 field.spellings.iter().filter(is_said).map(Vec::len).max()
             };
             let longest = self.fields.iter().filter_map(length).max();
@@ -243,7 +271,20 @@ impl Record {
         let denies_a_field = self.fields.iter().any(|it| it.truth == Some(false) && is_keyed(it));
         let denies_no_value =
             values.iter().all(|(_, fields)| fields.iter().any(|it| it.names.is_some()));
-        others.iter().all(is_accounted_for)
+        // "Bob manages Alice" is not "Alice manages Bob", unless the keys say which is which.
+        let place_of = |key: &str| {
+            let has_key =
+                |it: &&Field| it.key.iter().any(|own| own.key() == Some(key)) && !is_keyed(it);
+            values.iter().position(|(_, fields)| fields.iter().any(has_key))
+        };
+        let in_order = match (place_of("from"), place_of("to")) {
+            (Some(from), Some(to)) => from <= to,
+            (Some(from), None) => from == 0,
+            (None, Some(to)) => to + 1 == values.len(),
+            (None, None) => true,
+        };
+        in_order
+            && others.iter().all(is_accounted_for)
             && values.iter().all(is_told_apart)
             && self.rivalled.iter().all(is_named)
             && (!is_denied || denies_a_field && denies_no_value)
