@@ -15,7 +15,11 @@ from typing import Any
 WARM_UP = 200
 CALLS = 2000
 ARGUMENTS = {"timezone": "UTC"}
-INSIGHT = {"reasoningExplanation": "They ask the time.", "confidence": 0.9, "contextualNotes": []}
+INSIGHT = {
+    "reasoningExplanation": "They ask the time.",
+    "confidence": 0.9,
+    "contextualNotes": [],
+}
 
 
 class Connection:
@@ -34,7 +38,12 @@ class Connection:
         about = {"protocolVersion": "2026-07-28", "clientCapabilities": {}}
         meta = {f"io.modelcontextprotocol/{key}": value for key, value in about.items()}
         params = {"name": "get_current_time", "arguments": arguments, "_meta": meta}
-        request = {"jsonrpc": "2.0", "id": self.calls, "method": "tools/call", "params": params}
+        request = {
+            "jsonrpc": "2.0",
+            "id": self.calls,
+            "method": "tools/call",
+            "params": params,
+        }
         line = json.dumps(request).encode() + b"\n"
         start = time.perf_counter()
         self.process.stdin.write(line)
@@ -49,12 +58,17 @@ def main(binary: str, server: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         config = folder / "config.toml"
-        config.write_text(f"inventory.enabled = false\nmcp.servers.time.command = '{server}'")
+        config.write_text(
+            f"inventory.enabled = false\nmcp.servers.time.command = '{server}'"
+        )
         settings = ["--config", str(config), "--database", f"sqlite://{folder}/runs.db"]
         straight = Connection([server], folder / "server.log")
         through = Connection([binary, "mcp", *settings], folder / "gateway.log")
         pairs = [
-            (straight.milliseconds_for(ARGUMENTS), through.milliseconds_for(ARGUMENTS | INSIGHT))
+            (
+                straight.milliseconds_for(ARGUMENTS),
+                through.milliseconds_for(ARGUMENTS | INSIGHT),
+            )
             for _ in range(WARM_UP + CALLS)
         ][WARM_UP:]
         for connection in (straight, through):

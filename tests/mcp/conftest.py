@@ -48,7 +48,9 @@ class Gateway:
         }
         with (folder / "log").open("w") as log:
             command = [BINARY, "serve", "--bind", "127.0.0.1:0"]
-            self.process = subprocess.Popen(command, env=self.env, cwd=folder, stderr=log)
+            self.process = subprocess.Popen(
+                command, env=self.env, cwd=folder, stderr=log
+            )
         self.url = eventually(lambda: re.search(r"Listening on (\S+)\n", self.log()))[1]
 
     def log(self):
@@ -64,7 +66,10 @@ class Gateway:
 
     def children(self):
         listed = subprocess.run(
-            ["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True, check=False
+            ["pgrep", "-P", str(self.process.pid)],
+            capture_output=True,
+            text=True,
+            check=False,
         )
         return [int(pid) for pid in listed.stdout.split()]
 
@@ -109,7 +114,9 @@ def http_gateway(tmp_path):
     command.append("streamableHttp")
     env = {"PATH": os.environ["PATH"], "PORT": str(port)}
     server = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL)
-    started = Gateway(tmp_path, f"[mcp.servers.web]\nurl = 'http://127.0.0.1:{port}/mcp'")
+    started = Gateway(
+        tmp_path, f"[mcp.servers.web]\nurl = 'http://127.0.0.1:{port}/mcp'"
+    )
     yield started
     for process in (started.process, server):
         process.terminate()

@@ -9,11 +9,16 @@ from pathlib import Path
 
 import pytest
 from conftest import BINARY, SECRET, eventually
+
 from mcp import Client, MCPError, StdioServerParameters
 
 pytestmark = pytest.mark.anyio
 
-INSIGHT = {"reasoningExplanation": "To test.", "confidence": 0.7, "contextualNotes": ["A note."]}
+INSIGHT = {
+    "reasoningExplanation": "To test.",
+    "confidence": 0.7,
+    "contextualNotes": ["A note."],
+}
 
 
 @pytest.fixture(params=["auto", "legacy"])
@@ -26,7 +31,9 @@ def over_http(gateway, mode="auto"):
 
 
 def over_stdio(gateway, mode):
-    return Client(StdioServerParameters(command=BINARY, args=["mcp"], env=gateway.env), mode=mode)
+    return Client(
+        StdioServerParameters(command=BINARY, args=["mcp"], env=gateway.env), mode=mode
+    )
 
 
 def run_of(gateway, result):
@@ -34,11 +41,15 @@ def run_of(gateway, result):
 
 
 @pytest.mark.parametrize("connect", [over_http, over_stdio])
-async def test_every_tool_asks_for_the_insight_and_a_call_becomes_a_run(gateway, connect, mode):
+async def test_every_tool_asks_for_the_insight_and_a_call_becomes_a_run(
+    gateway, connect, mode
+):
     async with connect(gateway, mode) as client:
         assert (client.protocol_version == "2026-07-28") == (mode == "auto")
         tools = (await client.list_tools()).tools
-        explained = await client.call_tool("get_current_time", {"timezone": "UTC", **INSIGHT})
+        explained = await client.call_tool(
+            "get_current_time", {"timezone": "UTC", **INSIGHT}
+        )
         unexplained = await client.call_tool("get_current_time", {"timezone": "UTC"})
         with pytest.raises(MCPError):
             await client.call_tool("no_such_tool", INSIGHT)
@@ -54,19 +65,29 @@ async def test_every_tool_asks_for_the_insight_and_a_call_becomes_a_run(gateway,
 
 
 async def test_a_write_with_nested_arguments_runs_only_after_approval(gateway, mode):
-    entity = {"name": f"Kettle {mode}", "entityType": "thing", "observations": ["Leaks"]}
+    entity = {
+        "name": f"Kettle {mode}",
+        "entityType": "thing",
+        "observations": ["Leaks"],
+    }
     async with over_http(gateway, mode) as client:
 
         async def entities():
             graph = await client.call_tool("read_graph", INSIGHT)
             return graph.structured_content["entities"]
 
-        unfit = await client.call_tool("create_entities", {"entities": [{"name": 1}], **INSIGHT})
-        proposed = await client.call_tool("create_entities", {"entities": [entity], **INSIGHT})
+        unfit = await client.call_tool(
+            "create_entities", {"entities": [{"name": 1}], **INSIGHT}
+        )
+        proposed = await client.call_tool(
+            "create_entities", {"entities": [entity], **INSIGHT}
+        )
         assert unfit.is_error
         assert entity not in await entities()
 
-        approve = f"/api/proposals/{proposed.structured_content['proposal']['id']}/approve"
+        approve = (
+            f"/api/proposals/{proposed.structured_content['proposal']['id']}/approve"
+        )
         approved = gateway.request(approve, {})
 
         assert approved["outcome"]["status"] == "ok"
@@ -77,11 +98,15 @@ async def test_a_write_with_nested_arguments_runs_only_after_approval(gateway, m
 async def test_a_trusted_write_runs_at_once_with_its_arguments_untouched(gateway):
     file = gateway.folder / "files" / "empty.txt"
     async with over_http(gateway) as client:
-        await client.call_tool("write_file", {"path": str(file), "content": "", **INSIGHT})
+        await client.call_tool(
+            "write_file", {"path": str(file), "content": "", **INSIGHT}
+        )
         moved = await client.call_tool(
             "move_file", {"source": str(file), "destination": f"{file}.old", **INSIGHT}
         )
-        outside = await client.call_tool("read_text_file", {"path": f"{file}.none", **INSIGHT})
+        outside = await client.call_tool(
+            "read_text_file", {"path": f"{file}.none", **INSIGHT}
+        )
     assert file.read_text() == ""
     assert moved.structured_content["proposal"]["status"] == "pending"
     assert outside.is_error
@@ -139,11 +164,22 @@ time.sleep(120)
 
 
 @pytest.mark.parametrize("command", ["serve", "mcp"])
-def test_an_old_server_connects_and_ends_with_us_even_behind_a_launcher(tmp_path, command):
+def test_an_old_server_connects_and_ends_with_us_even_behind_a_launcher(
+    tmp_path, command
+):
     (tmp_path / "server.py").write_text(STUBBORN)
     launcher = f"command = 'sh'\nargs = ['-c', '{sys.executable} server.py; true']"
-    (tmp_path / "c.toml").write_text(f"server.warm_up = false\n[mcp.servers.old]\n{launcher}")
-    flags = ["--config", "c.toml", "--database", "sqlite://t.db", "--bind", "127.0.0.1:0"]
+    (tmp_path / "c.toml").write_text(
+        f"server.warm_up = false\n[mcp.servers.old]\n{launcher}"
+    )
+    flags = [
+        "--config",
+        "c.toml",
+        "--database",
+        "sqlite://t.db",
+        "--bind",
+        "127.0.0.1:0",
+    ]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([BINARY, command, *flags], cwd=tmp_path, **pipes) as process:
         ready = "Listening on" if command == "serve" else "Serving MCP"
