@@ -1,6 +1,6 @@
 //! The facts of a run's results, arranged for look-up.
 
-use super::tokens::phrase;
+use super::tokens::{phrase, tokenize};
 use crate::tool::{Fact, FactValue, RANK, ToolOutput};
 
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub struct Evidence {
     pub whole: Vec<Known>,
     /// The things of each ranking, from its top.
     pub rankings: Vec<Vec<usize>>,
+    /// Every token of each name or text that starts or ends with a sign: "🍵 Matcha", "Cocoa 70%".
+    pub signed_names: Vec<Vec<String>>,
 }
 
 /// The subjects that have the same names.
@@ -39,6 +41,12 @@ impl Evidence {
             let mut ranking = Vec::new();
             for subject in &result.subjects {
                 entry += 1;
+                let texts = subject.facts.iter().filter_map(|fact| match &fact.value {
+                    FactValue::Text(text) => Some(text),
+                    _ => None,
+                });
+                let names = subject.names.iter().chain(texts);
+                evidence.signed_names.extend(names.filter_map(|it| with_its_signs(it)));
                 let facts = subject.facts.iter().map(|it| Known::new(it, &subject.unit, entry));
                 let Some(thing) = evidence.thing_named(&subject.names) else {
                     evidence.whole.extend(facts);
@@ -76,6 +84,13 @@ impl Evidence {
         self.whole.iter().any(|fact| fact.kind == Fact::COUNT)
             || self.rankings.iter().any(|ranking| ranking.len() > 1)
     }
+}
+
+/// A bare "70%" is left out, since its sign is a unit.
+fn with_its_signs(name: &str) -> Option<Vec<String>> {
+    let is_signed = name.trim_matches(|it: char| !it.is_alphanumeric()) != name;
+    (is_signed && name.contains(char::is_alphabetic))
+        .then(|| tokenize(name).into_iter().map(|token| token.key).collect())
 }
 
 impl Thing {

@@ -74,13 +74,29 @@ impl Term {
 }
 
 pub fn terms(source: &str, evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<Term> {
-    let tokens = tokenize(source);
+    let tokens = without_signs_of_names(tokenize(source), evidence);
     let mut reader = Reader { source, tokens: &tokens, evidence, vocabulary, terms: Vec::new() };
     let mut at = list_marker(source, &tokens);
     while at < tokens.len() {
         at += reader.read(at);
     }
     reader.terms
+}
+
+/// Where a name is written whole, its signs belong to it and claim nothing.
+fn without_signs_of_names(mut tokens: Vec<Token>, evidence: &Evidence) -> Vec<Token> {
+    let mut is_in_a_name = vec![false; tokens.len()];
+    for name in &evidence.signed_names {
+        for (at, written) in tokens.windows(name.len()).enumerate() {
+            if written.iter().map(|token| &token.key).eq(name) {
+                is_in_a_name[at..at + name.len()].fill(true);
+            }
+        }
+    }
+    let mut is_in_a_name = is_in_a_name.into_iter();
+    tokens
+        .retain(|it| is_in_a_name.next() == Some(false) || it.is_word() || STOPS.contains(&it.key));
+    tokens
 }
 
 /// How many tokens only mark a line, as in "- Tea" or "### 2. Tea".

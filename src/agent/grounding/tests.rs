@@ -74,6 +74,22 @@ fn the_unsupported_words_are_named_with_their_kind() {
 }
 
 #[test]
+fn a_sign_is_accounted_for_only_in_the_name_that_has_it() {
+    for name in ["🍵 Matcha", "Matcha ❤️", "Cocoa 70%", "Lego®", "Vitamin C+", "£5 Voucher"]
+    {
+        let mut product = Subject::named([name.to_owned()]);
+        product.add("stock", FactValue::Number(4.into()));
+        product.add("supplier", FactValue::Text("Acme™".to_owned()));
+        let results = [ToolOutput::new((), "").with_subjects(vec![product])];
+        let fault = |rest: &str| fault(&results, "", &format!("{name} {rest}."), &VOCABULARY);
+        assert_eq!(fault("has 4 left, and its supplier is Acme™"), None, "{name}");
+        for rest in ["has 9 left", "has 4% left", "has £4 left", "has 4+ left", "has 4 left ❌"] {
+            assert!(fault(rest).is_some(), "{name} {rest}");
+        }
+    }
+}
+
+#[test]
 fn a_result_without_facts_supports_only_what_its_sentence_says() {
     let results = [prose("P-1042 takes 10 mg of lisinopril daily.")];
     let passing = [
