@@ -95,7 +95,7 @@ async fn a_shop_with_locations_is_told_in_plain_words() {
         (
             LIST,
             json!({"sort": "value", "limit": 1}),
-            "There are 3 products. Highest value at cost first: Cord (A1), worth £18.00, 8 available; and 2 more.",
+            "The product with the highest value at cost: Cord (A1), worth £18.00, 8 available.",
         ),
         (LIST, json!({"status": "on_order"}), "1 product is on order: Chang (B1), 40 incoming."),
         (

@@ -95,11 +95,14 @@ fn tell(
         item.levels.len() > 1 || points.iter().any(|it| it.location != latest.location);
     let overall = if has_places { " overall" } else { "" };
     let named = points.iter().rev().take(MOST_NAMED);
-    let mut entries = Vec::new();
+    let (mut entries, mut later) = (Vec::new(), None);
     for entry in named {
         let mut words = Wording::about(item);
-        entries.push(tell_entry(entry, overall, &mut words));
+        // One import or transfer has an entry for each location, and makes one total.
+        let change = Some((&entry.id, entry.at, entry.on_hand));
+        entries.push(tell_entry(entry, (change != later).then_some(overall), &mut words));
         subjects.push(words.0);
+        later = change;
     }
     let now = if item.is_archived() {
         "is no longer in the stock file".to_owned()
@@ -117,7 +120,8 @@ fn tell(
     )
 }
 
-fn tell_entry(entry: &Entry, overall: &str, words: &mut Wording) -> String {
+/// `after_total` is the words that follow the total, or `None` to leave the total out.
+fn tell_entry(entry: &Entry, after_total: Option<&str>, words: &mut Wording) -> String {
     let (day, kind) = (words.date("happened", day_of(entry)), &entry.kind);
     let at = entry
         .location
@@ -133,11 +137,15 @@ fn tell_entry(entry: &Entry, overall: &str, words: &mut Wording) -> String {
         .find(is_made);
     let mut text = match aside {
         Some((change, figure)) => format!("{day}, {kind} {} {figure}{at}", words.change(change)),
-        None => format!(
-            "{day}, {kind} {}{at}, making {}{overall}",
-            words.change(entry.change),
-            words.number("balance", entry.on_hand)
-        ),
+        None => {
+            let total = words.number("balance", entry.on_hand);
+            let making = after_total.map(|after| format!(", making {total}{after}"));
+            format!(
+                "{day}, {kind} {}{at}{}",
+                words.change(entry.change),
+                making.unwrap_or_default()
+            )
+        }
     };
     text.extend(entry.note.iter().map(|note| format!(" (\"{}\")", words.text("note", note))));
     if entry.reversed {

@@ -126,8 +126,13 @@ impl Report<'_> {
             subjects.iter_mut().enumerate().for_each(|(index, words)| words.rank(ranking, index));
             whole.count_of(ranking, entries.len() as u64);
         }
+        let are_all_named = entries.len() == lines.len();
         let mut sentence = match total {
             0 => format!("{heading}."),
+            // Asked for a top 5, nobody wants to hear first how many products there are.
+            _ if self.is_a_top() && status.is_none() && below.is_none() && are_all_named => {
+                format!("{}: {}.", self.title(), entries.join("; "))
+            }
             _ => format!(
                 "{heading}{}: {}.",
                 self.order(),
@@ -215,11 +220,16 @@ impl Report<'_> {
         }
     }
 
+    /// Whether the rows are the first of a longer ranking.
+    fn is_a_top(&self) -> bool {
+        let is_cut_short = (self.listing.items.len() as u64) < self.listing.total;
+        self.filter.sort.is_some() && is_cut_short && !self.mixes_currencies()
+    }
+
     /// The card's title. That of a ranking counts the rows on the card, not all that were ranked.
     fn title(&self) -> String {
         let (words, shown) = (&mut Wording::default(), self.listing.items.len() as u64);
-        let is_top = shown < self.listing.total && !self.mixes_currencies();
-        let quality = match self.filter.sort.filter(|_| is_top) {
+        let quality = match self.filter.sort.filter(|_| self.is_a_top()) {
             Some(Sort::Most) => "most stock".to_owned(),
             Some(Sort::Least) => "least stock".to_owned(),
             Some(Sort::Value) => format!("highest value at {}", self.listing.basis),

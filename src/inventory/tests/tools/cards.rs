@@ -134,11 +134,9 @@ async fn a_history_says_that_its_total_is_of_all_locations() {
     let sale = json!({"product": "T1", "kind": "sale", "quantity": "1", "location": "Front"});
     shop.record(sale).await.unwrap();
     let history = shop.call("getStockHistory", json!({"productId": "T1"})).await.unwrap();
-    assert!(
-        history.sentence.contains("sale -1 at Front, making 6 overall;"),
-        "{}",
-        history.sentence
-    );
+    let entries = "10 March 2026, sale -1 at Front, making 6 overall; \
+        10 March 2026, import +2 at Front, making 7 overall; 10 March 2026, import +5 at Back.";
+    assert!(history.sentence.contains(entries), "{}", history.sentence);
     assert_eq!(history.card.unwrap()["points"][0]["date"], "2026-03-10");
 }
 
