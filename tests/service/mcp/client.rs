@@ -168,7 +168,7 @@ async fn a_server_that_is_down_at_start_joins_later_and_may_go_down_again() {
 }
 
 #[tokio::test]
-async fn a_slow_call_ends_with_its_remedy_and_holds_up_no_other() {
+async fn a_slow_call_is_cancelled_with_its_remedy_and_holds_up_no_other() {
     let server = FakeServer::start([reading("note", "")]).await;
     let app = in_front_of(&server, "timeout_seconds = 2").await;
     let meanwhile = async {
@@ -178,6 +178,8 @@ async fn a_slow_call_ends_with_its_remedy_and_holds_up_no_other() {
     let (slow, quick) = tokio::join!(app.call("note", json!({"text": "wait"})), meanwhile);
     assert_eq!((slow.0, quick.0), (503, 200));
     assert!(text(&slow.1["detail"]).contains("mcp.servers.notes.timeout_seconds"));
+    let was_cancelled = || server.inner.was_cancelled.load(std::sync::atomic::Ordering::SeqCst);
+    eventually("the cancellation", async || was_cancelled().then_some(())).await;
 }
 
 #[cfg(unix)]

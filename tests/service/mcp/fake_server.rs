@@ -18,6 +18,7 @@ pub struct Inner {
     tools: Vec<Value>,
     calls: Mutex<Vec<Value>>,
     pub is_down: AtomicBool,
+    pub was_cancelled: AtomicBool,
     /// A call with the text "wait" is answered once this is notified.
     pub release: Notify,
 }
@@ -69,6 +70,7 @@ async fn take(State(server): State<Arc<Inner>>, Json(message): Json<Value>) -> R
     if server.is_down.load(Ordering::SeqCst) {
         return StatusCode::BAD_GATEWAY.into_response();
     }
+    server.was_cancelled.fetch_or(message["method"] == "notifications/cancelled", Ordering::SeqCst);
     let Some(id) = message.get("id") else { return StatusCode::ACCEPTED.into_response() };
     let params = &message["params"];
     let error = |code: i32, text: &str| {
