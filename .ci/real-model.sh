@@ -38,8 +38,8 @@ done
 grep -F 'run{id=' "$log"
 
 # A small model often leaves the insight out in native mode. Either way, no call may run unexplained.
-# It can also ramble for minutes, so its replies are cut short.
-printf '[agent]\nmax_reply_tokens = 200\nmax_retries = 1\n' >"$scratch/brief.toml"
+# It can also ramble for minutes, so its replies are cut short. A slow CPU needs minutes just to read the schemas.
+printf '[agent]\nmax_reply_tokens = 200\nmax_retries = 1\ntimeout_seconds = 1500\n' >"$scratch/brief.toml"
 "$agent" ask --json --model smollm2-1.7b --tool-mode native --config "$scratch/brief.toml" \
   'What is the stock status of product PRD002?' >"$scratch/native.json" || true
 jq '{status, response, decisions: [.decisions[] | {tool, outcome, reasoningExplanation, error}]}' "$scratch/native.json"
