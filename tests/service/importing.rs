@@ -69,6 +69,15 @@ async fn an_import_never_needs_a_model() {
     );
 }
 
+#[tokio::test]
+async fn the_report_writes_money_as_the_answers_do() {
+    let app = TestApp::start([]).await;
+    std::fs::write(app.path("a.csv"), "Name,Quantity,Unit,Cost\nLentils,2.5,kg,£1.35\n").unwrap();
+    let report = app.cli(&["import", "a.csv", "--dry-run"]).await.stdout;
+    let report = String::from_utf8_lossy(&report);
+    assert!(report.contains("Value     £3.38 at cost, for 1 of 1 products"), "{report}");
+}
+
 fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {

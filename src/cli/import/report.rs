@@ -190,10 +190,10 @@ pub fn totals(summary: &Summary) -> Vec<String> {
         }
     }
     lines.extend(summary.value.iter().map(|value| {
-        let currency = value.currency.as_ref().map(|c| format!(" {c}")).unwrap_or_default();
+        let (_, amount) = units::money(value.amount, 2, value.currency.as_deref());
         format!(
-            "Value     {}{currency} at {}, for {} of {} products with stock",
-            value.amount, value.basis, value.covered, value.stocked
+            "Value     {amount} at {}, for {} of {} products with stock",
+            value.basis, value.covered, value.stocked
         )
     }));
     lines
